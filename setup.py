@@ -1,0 +1,41 @@
+"""Compiles the kernel, and installs `grammar/` inside the `vsop` package."""
+
+import os
+import sys
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+    "auto_pickle": False,
+    "binding": False,
+}
+# Debug tables would double the time that the compiler takes.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
+
+
+def kernel_modules() -> list[Extension]:
+    """One extension for each module of the kernel."""
+    return [
+        Extension(f"vsop.kernel.{path.stem}", [path.as_posix()], extra_compile_args=FLAGS)
+        for path in sorted(Path("vsop/kernel").glob("[!_]*.py"))
+    ]
+
+
+if __name__ == "__main__":
+    cores = os.cpu_count() or 1
+    setup(
+        packages=[*find_packages(include=["vsop*", "hrm*"]), "vsop.grammar"],
+        package_dir={"vsop": "vsop", "hrm": "hrm", "vsop.grammar": "grammar"},
+        package_data={"": ["py.typed", "*.lark", "*.pxd", "*.vsop", "*.html"]},
+        ext_modules=cythonize(
+            kernel_modules(), build_dir="build", compiler_directives=DIRECTIVES, nthreads=cores
+        ),
+        options={"build_ext": {"parallel": cores}},
+    )

@@ -1,0 +1,1 @@
+"""Universes of symbols, and values over them."""

@@ -1,0 +1,1 @@
+"""Questions asked of values: recommendations, patterns, rankings, explanations."""

@@ -1,0 +1,1 @@
+"""Data readers, exports, print formats and drawings."""

@@ -1,0 +1,1 @@
+"""Node store and operations on node ids: typed Python, compiled by Cython."""

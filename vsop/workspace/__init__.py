@@ -1,0 +1,1 @@
+"""All state of a calculator, and the bridge to `hrm`."""
