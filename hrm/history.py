@@ -1,0 +1,285 @@
+"""Who bought what, in which order. Needs NumPy only."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from hrm.errors import HrmError, near_names
+from hrm.ragged import Floats, Ints, distinct, owners, run_starts, starts_of, take_rows
+
+Name = str | int
+"""Users and items are named by text; a whole number stands for its digits."""
+
+_INDEX_ARRAYS = ("user_starts", "basket_starts", "purchases")
+_LATEST_TIME = 1e30
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """Each user's baskets, oldest first. It never changes once built.
+
+    Attributes:
+        users: The users' names. Every user has at least one basket.
+        items: The items' names.
+        user_starts: User `u` owns baskets `user_starts[u]` up to `user_starts[u + 1]`.
+        basket_starts: Basket `b` is `purchases[basket_starts[b] : basket_starts[b + 1]]`.
+        purchases: Positions in `items`, rising within a basket. No basket is empty.
+        times: When each basket was bought, in any one unit, or None.
+    """
+
+    users: tuple[str, ...]
+    items: tuple[str, ...]
+    user_starts: Ints
+    basket_starts: Ints
+    purchases: Ints
+    times: Floats | None = None
+
+    def __post_init__(self) -> None:
+        for kind, names in (("user", self.users), ("item", self.items)):
+            if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+                raise HrmError(f"{kind} names must be distinct pieces of text")
+        _check_starts("basket_starts", self.basket_starts, len(self.purchases))
+        _check_starts("user_starts", self.user_starts, self.basket_count)
+        if len(self.user_starts) != len(self.users) + 1:
+            raise HrmError("user_starts does not match the number of users")
+        _check_codes("item", self.purchases, len(self.items))
+        if not _within_rows(np.diff(self.purchases) > 0, self.basket_starts):
+            raise HrmError("a basket's items must be distinct and in rising order")
+        if self.times is not None:
+            if self.times.shape != (self.basket_count,):
+                raise HrmError("there must be one time for each basket")
+            if not (np.abs(self.times) < _LATEST_TIME).all():
+                raise HrmError("every time must be a finite number")
+            if not _within_rows(np.diff(self.times) >= 0, self.user_starts):
+                raise HrmError("each user's baskets must be in time order")
+
+    @classmethod
+    def from_baskets(
+        cls,
+        baskets: Mapping[Any, Iterable[Iterable[Name]]],
+        times: Mapping[Any, Sequence[float]] | None = None,
+    ) -> History:
+        """Build from `{user: [[item, ...], ...]}`, oldest basket first unless `times` are given.
+
+        Empty baskets, and users who have nothing else, are left out.
+        """
+        codes: dict[str, int] = {}
+        purchases: list[int] = []
+        sizes: list[int] = []
+        counts: list[int] = []
+        for user, own in baskets.items():
+            before = len(sizes)
+            for basket in _listed(own, user):
+                bought = [codes.setdefault(str(i), len(codes)) for i in _listed(basket, user)]
+                purchases += bought
+                sizes.append(len(bought))
+            counts.append(len(sizes) - before)
+            if times is not None and len(times.get(user, ())) != counts[-1]:
+                raise HrmError(f'user "{user}" needs one time for each basket')
+        basket_of = np.repeat(np.arange(len(sizes)), sizes)
+        when = None if times is None else [t for user in baskets for t in times.get(user, ())]
+        return cls.from_arrays(
+            [str(user) for user in baskets],
+            list(codes),
+            user=np.repeat(np.arange(len(counts)), counts)[basket_of],
+            basket=basket_of,
+            item=np.array(purchases, np.int64),
+            time=None if when is None else np.asarray(when)[basket_of],
+        )
+
+    @classmethod
+    def from_arrays(
+        cls,
+        users: Sequence[str],
+        items: Sequence[str],
+        *,
+        user: ArrayLike,
+        basket: ArrayLike,
+        item: ArrayLike,
+        time: ArrayLike | None = None,
+    ) -> History:
+        """Build from one row per purchase, in any order.
+
+        Args:
+            users: The users' names. Those with no rows are left out.
+            items: The items' names.
+            user: Each row's position in `users`.
+            basket: A whole number for each row. A user's rows that share one form a basket.
+            item: Each row's position in `items`. An item counts once in a basket.
+            time: Each row's time, as numbers or `datetime64`. Baskets go in order of their
+                earliest time, and then of `basket`.
+        """
+        user, basket, item = _ints("user", user), _ints("basket", basket), _ints("item", item)
+        when = None if time is None else _times(time)
+        if any(len(column) != len(user) for column in (basket, item, when) if column is not None):
+            raise HrmError("user, basket, item and time must be equally long")
+        _check_codes("user", user, len(users))
+        _check_codes("item", item, len(items))
+        if not len(user):
+            raise HrmError("the history holds no purchases")
+        rows = np.lexsort((basket, user))
+        first = run_starts(user[rows]) | run_starts(basket[rows])
+        basket_of, owner = np.cumsum(first) - 1, user[rows][first]
+        if when is not None:
+            when = np.minimum.reduceat(when[rows], np.flatnonzero(first))
+            order = np.lexsort((when, owner))
+            basket_of, when = np.argsort(order)[basket_of], when[order]
+        basket_of, purchases = np.divmod(distinct(basket_of * len(items) + item[rows]), len(items))
+        counts = np.bincount(owner)
+        return cls(
+            tuple(users[u] for u in np.flatnonzero(counts).tolist()),
+            tuple(items),
+            starts_of(counts[counts > 0]),
+            starts_of(np.bincount(basket_of)),
+            purchases,
+            when,
+        )
+
+    def to_plain(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The history as JSON-ready values and named arrays, which `from_plain` takes back."""
+        arrays = {name: getattr(self, name) for name in _INDEX_ARRAYS}
+        if self.times is not None:
+            arrays["times"] = self.times
+        return {"users": list(self.users), "items": list(self.items)}, arrays
+
+    @classmethod
+    def from_plain(cls, values: Any, arrays: Mapping[str, NDArray[Any]]) -> History:
+        """Rebuild what `to_plain` gave, trusting none of it."""
+        if not (
+            isinstance(values, dict)
+            and all(isinstance(values.get(key), list) for key in ("users", "items"))
+            and all(name in arrays for name in _INDEX_ARRAYS)
+        ):
+            raise HrmError("part of the history is missing")
+        user_starts, basket_starts, purchases = (_ints(n, arrays[n]) for n in _INDEX_ARRAYS)
+        times = _times(arrays["times"]) if "times" in arrays else None
+        users, items = tuple(values["users"]), tuple(values["items"])
+        return cls(users, items, user_starts, basket_starts, purchases, times)
+
+    def __repr__(self) -> str:
+        return (
+            f"<History of {len(self.users)} users, {len(self.items)} items, "
+            f"{self.basket_count} baskets>"
+        )
+
+    @property
+    def basket_count(self) -> int:
+        """The number of baskets of all users."""
+        return len(self.basket_starts) - 1
+
+    @cached_property
+    def basket_users(self) -> Ints:
+        """The user of each basket."""
+        return owners(self.user_starts)
+
+    @cached_property
+    def purchase_baskets(self) -> Ints:
+        """The basket of each purchase."""
+        return owners(self.basket_starts)
+
+    @cached_property
+    def item_counts(self) -> Ints:
+        """How many baskets hold each item."""
+        return np.bincount(self.purchases, minlength=len(self.items))
+
+    @cached_property
+    def item_index(self) -> dict[str, int]:
+        """Each item's position in `items`."""
+        return {name: index for index, name in enumerate(self.items)}
+
+    @cached_property
+    def _user_index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.users)}
+
+    def find_user(self, user: Name) -> int:
+        """The user's position in `users`. An unknown user is an error that suggests near ones."""
+        name = str(user)
+        if name not in self._user_index:
+            hint = near_names(name, self.users) or f'users have ids such as "{self.users[0]}"'
+            raise HrmError(f'there is no user "{name}" in the history', hint)
+        return self._user_index[name]
+
+    def baskets(self, user: Name) -> list[list[str]]:
+        """The user's baskets as item names, oldest first."""
+        index = self.find_user(user)
+        starts = self.basket_starts[self.user_starts[index] : self.user_starts[index + 1] + 1]
+        own = np.split(self.purchases[starts[0] : starts[-1]], starts[1:-1] - starts[0])
+        return [[self.items[item] for item in basket.tolist()] for basket in own]
+
+    def last(self, user: Name) -> list[str]:
+        """The items of the user's last basket."""
+        return self.baskets(user)[-1]
+
+    def of_users(self, users: Ints) -> History:
+        """The history of the users at these distinct positions, over the same items."""
+        baskets, user_starts = take_rows(self.user_starts, users)
+        purchases, basket_starts = take_rows(self.basket_starts, baskets)
+        names = tuple(self.users[user] for user in users.tolist())
+        times = None if self.times is None else self.times[baskets]
+        return History(
+            names, self.items, user_starts, basket_starts, self.purchases[purchases], times
+        )
+
+    def keep_purchases(self, keep: NDArray[np.bool_]) -> History:
+        """Only the marked purchases, and the users and items that they mention, sorted by name.
+
+        Sorting leaves no trace of what was dropped, not even in the numbering of the items.
+        """
+        baskets, purchases = self.purchase_baskets[keep], self.purchases[keep]
+        used = sorted(distinct(purchases).tolist(), key=self.items.__getitem__)
+        item_codes = np.zeros(len(self.items), np.int64)
+        item_codes[used] = np.arange(len(used))
+        users = sorted(range(len(self.users)), key=self.users.__getitem__)
+        return History.from_arrays(
+            [self.users[user] for user in users],
+            [self.items[item] for item in used],
+            user=np.argsort(users)[self.basket_users[baskets]],
+            basket=baskets,
+            item=item_codes[purchases],
+            time=None if self.times is None else self.times[baskets],
+        )
+
+
+def _listed(values: Any, user: Any) -> Any:
+    if isinstance(values, str | bytes | dict) or not hasattr(values, "__iter__"):
+        raise HrmError(f'user "{user}" needs a list of baskets, each a list of items')
+    return values
+
+
+def _ints(name: str, values: ArrayLike) -> Ints:
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise HrmError(f"{name} must be a flat array of whole numbers")
+    return array.astype(np.int64, copy=False)
+
+
+def _times(values: ArrayLike) -> Floats:
+    array = np.asarray(values)
+    if array.dtype.kind == "M":
+        array = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
+    if array.ndim != 1 or array.dtype.kind not in "iuf" or not np.isfinite(array).all():
+        raise HrmError("every time must be a finite number")
+    return array.astype(np.float64, copy=False)
+
+
+def _check_codes(kind: str, codes: Ints, count: int) -> None:
+    if len(codes) and not 0 <= codes.min() <= codes.max() < count:
+        raise HrmError(f"a purchase refers to an unknown {kind}")
+
+
+def _check_starts(name: str, starts: Ints, total: int) -> None:
+    rising = len(starts) > 1 and (starts[1:] > starts[:-1]).all()
+    if not rising or starts[0] != 0 or starts[-1] != total:
+        raise HrmError(f"{name} must rise from 0 to {total}")
+
+
+def _within_rows(steps: NDArray[np.bool_], starts: Ints) -> bool:
+    """Whether every step between neighbours holds, apart from those that cross into a new row."""
+    steps[starts[1:-1] - 1] = True
+    return bool(steps.all())
