@@ -1,0 +1,173 @@
+"""Reading whole files within a size limit, and writing them so that nothing is ever lost."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+
+from vsop.errors import VsopError, suggestion
+
+MAX_FILE_BYTES = 2 << 30
+_CHUNK_BYTES = 32 << 20  # read at a time, so that Ctrl-C is heard
+_ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # in order of trust; UTF-16 needs its byte order mark
+
+# Kept for the process, not for a workspace: no calculator may overwrite another's data.
+_sources: set[Path] = set()
+
+
+def protect(path: str | Path) -> None:
+    """Remember that data was loaded from `path`, so that `atomic_write` refuses it."""
+    if Path(path).is_file():
+        _sources.add(Path(path).resolve())
+
+
+def check_size(path: str | Path, size: int) -> None:
+    """Refuse a file whose content, unpacked, takes `size` bytes, if that is past the limit."""
+    if size > MAX_FILE_BYTES:
+        raise VsopError(
+            f"{path} holds more than {MAX_FILE_BYTES / 2**30:g} GiB, the limit for one file",
+            "split it, load the parts and add them",
+        )
+
+
+@contextmanager
+def reading(path: str | Path) -> Iterator[BufferedIOBase]:
+    """Open a file for reading bytes. A failure to open or read it is a `VsopError`."""
+    try:
+        with Path(path).open("rb") as stream:
+            yield stream
+    except FileNotFoundError:
+        folder = Path(path).parent
+        neighbours = (entry.name for entry in folder.glob("*"))
+        raise VsopError(
+            f"there is no file {path}", suggestion(Path(path).name, neighbours)
+        ) from None
+    except OSError as error:
+        raise VsopError(f"cannot read {path}: {error.strerror or error}") from None
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """The content of a file, unpacked if it is gzip, and no more than `MAX_FILE_BYTES`."""
+    with reading(path) as stream:
+        check_size(path, os.fstat(stream.fileno()).st_size)
+        content = _read_all(path, stream)
+    return _unpack(path, content) if content.startswith(b"\x1f\x8b") else content
+
+
+def _read_all(path: str | Path, stream: BufferedIOBase) -> bytes:
+    chunks: list[bytes] = []
+    while chunk := stream.read(_CHUNK_BYTES):
+        chunks.append(chunk)
+        check_size(path, sum(map(len, chunks)))
+    return b"".join(chunks)
+
+
+def _unpack(path: str | Path, packed: bytes) -> bytes:
+    import gzip
+    import io
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as stream:
+            content = stream.read(_CHUNK_BYTES)
+            if len(content) < _CHUNK_BYTES:
+                check_size(path, len(content))
+                return content
+            # Measure before keeping, so that refusing a huge file takes no memory.
+            check_size(path, stream.seek(MAX_FILE_BYTES + 1))
+            stream.seek(0)
+            return _read_all(path, stream)
+    except (OSError, EOFError, zlib.error) as error:
+        raise VsopError(f"{path} is a damaged gzip file: {error}") from None
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    """The text of a file in UTF-8, UTF-16 or cp1252, or else in the encoding named."""
+    return decode(read_bytes(path), path, encoding)
+
+
+def decode(content: bytes, path: str | Path, encoding: str | None = None) -> str:
+    """The text that `content`, read from `path`, holds. Line ends are left as they are."""
+    hint = 'name its encoding, as in: encoding "shift_jis"'
+    if encoding is None:
+        from charset_normalizer import from_bytes
+
+        # Data is not prose, so no reading is ruled out for looking odd.
+        matches = from_bytes(
+            content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
+        )
+        if not matches:
+            raise VsopError(f"{path} is not text in UTF-8, UTF-16 or cp1252", hint)
+        return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise VsopError(f"there is no encoding named {encoding}", hint) from None
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise VsopError(f"line {line} of {path} is not {encoding} text", hint) from None
+
+
+@contextmanager
+def atomic_write(path: str | Path) -> Iterator[Path]:
+    """Give a temporary file to write, which takes the place of `path` if the block succeeds.
+
+    The temporary file has the same suffix. The old file's permissions are kept, a symbolic link
+    is followed, and a device or pipe, such as /dev/stdout, gets a copy of the content.
+    """
+    target = Path(path)
+    try:
+        if target.is_dir():
+            raise VsopError(f"cannot write {path}: it is a folder")
+        if target.is_file() and any(p.exists() and p.samefile(target) for p in _sources):
+            raise VsopError(
+                f"{path} was loaded as data, so it will not be overwritten", "choose another name"
+            )
+        with _copying(target) if _is_stream(target) else _replacing(target) as temporary:
+            yield temporary
+    except OSError as error:
+        hint = "" if target.parent.is_dir() else f"there is no folder {target.parent}"
+        raise VsopError(f"cannot write {path}: {error.strerror or error}", hint) from None
+
+
+def _is_stream(target: Path) -> bool:
+    # /dev/stdout links to a plain file when output is redirected; that must not be replaced.
+    return target.exists() and (not target.is_file() or str(target.parent) in ("/dev", "/dev/fd"))
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[Path]:
+    real = Path(os.path.realpath(target))
+    old_mode = stat.S_IMODE(real.stat().st_mode) if os.path.lexists(real) else None
+    if old_mode is not None and not os.access(real, os.W_OK):
+        raise PermissionError("it is read-only")
+    temporary = real.with_name(f".vsop-{os.urandom(6).hex()}{target.suffix}")
+    try:
+        temporary.touch(mode=0o666 if old_mode is None else 0o600, exist_ok=False)
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        if old_mode is not None:
+            temporary.chmod(old_mode)
+        temporary.replace(real)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def _copying(target: Path) -> Iterator[Path]:
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        temporary = Path(folder, f"content{target.suffix}")
+        temporary.touch()
+        yield temporary
+        sys.stdout.flush()
+        with temporary.open("rb") as written, target.open("ab") as stream:
+            shutil.copyfileobj(written, stream)
