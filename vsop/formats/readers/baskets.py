@@ -1,0 +1,88 @@
+"""`load baskets`: one item set a row."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from vsop.formats.readers.arrays import Ints, drop_blanks, take_rows
+from vsop.formats.readers.column import Column
+from vsop.formats.readers.grid import LIST_MARK, grid_of_rows
+from vsop.formats.readers.options import Options
+from vsop.formats.readers.records import Records
+from vsop.formats.readers.sheet import Sheet
+from vsop.formats.readers.sources import read_grid
+from vsop.formats.readers.table import looks_one_hot, table_records
+from vsop.formats.readers.wording import listed
+
+_BRACKETED = re.compile(r"[\[{(](.*)[\]})]", re.DOTALL)
+_LISTED_NAME = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
+
+
+def read_baskets(path: str | Path, options: Options) -> Records:
+    """The baskets of a file whose cells are items, or whose `column` lists them."""
+    grid = read_grid(path, options, ragged=options.column is None)
+    top = [grid.names, *grid.head(20)] if grid.names else grid.head(20)
+    if options.column is None and (grid.nominal or looks_one_hot(top)):
+        return table_records(Sheet(path, grid, options))
+    sheet = Sheet(path, grid, options, ragged=options.column is None)
+    name = options.column or list_column(sheet)
+    offsets, cells = _row_cells(sheet) if name is None else list_members(sheet.column(name))
+    items = item_order(sheet.one_spelling(cells.without(options.missing)))
+    offsets, codes = drop_blanks(offsets, items.codes)
+    if not sheet.header:
+        _note_likely_header(sheet, items, codes[: offsets[1]])
+    return sheet.records(items.values, offsets, codes, "basket")
+
+
+def item_order(items: Column) -> Column:
+    """With the items in the order that gives small diagrams."""
+    return items.by_frequency()
+
+
+def list_column(sheet: Sheet) -> str | None:
+    """The first column that JSON or Parquet gave as lists, if any did."""
+    if sheet.grid.names is None:
+        return None
+    columns = zip(sheet.names, zip(*sheet.grid.head(100), strict=False), strict=False)
+    return next((name for name, cells in columns if LIST_MARK in "".join(cells)), None)
+
+
+def list_members(column: Column) -> tuple[Ints, Column]:
+    """The members of the list in each cell: their offsets, by cell, and the members in one run."""
+    mark = max(",;|", key="".join(column.values[:1000]).count)
+    lists = grid_of_rows((_members(value, mark) for value in column.values), "row")
+    offsets, raw = lists.rows_for(column)
+    return offsets, Column.of(column.name, lists.texts, raw)
+
+
+def _members(cell: str, mark: str) -> list[str]:
+    if LIST_MARK in cell:
+        return cell.split(LIST_MARK)[1:-1]
+    if inner := _BRACKETED.fullmatch(cell):  # as Python and R print a list
+        return ["".join(spellings) for spellings in _LISTED_NAME.findall(inner[1])]
+    return cell.split(mark)
+
+
+def _row_cells(sheet: Sheet) -> tuple[Ints, Column]:
+    """The cells of the rows that are in, with those of the named columns made empty."""
+    grid, rows = sheet.grid, sheet.rows
+    offsets, raw = grid.offsets, grid.codes
+    if len(rows) < len(grid):
+        offsets, raw = take_rows(offsets, raw, rows)
+    for position in map(sheet.position, sheet.options.named_columns):
+        raw = raw.copy() if raw is grid.codes else raw
+        raw[offsets[:-1][np.diff(offsets) > position] + position] = 0
+    return offsets, Column.of("", grid.texts, raw)
+
+
+def _note_likely_header(sheet: Sheet, items: Column, first: Ints) -> None:
+    others_recur = items.counts.sum() > 3 * len(items.values)
+    names = [items.values[code] for code in first.tolist()]
+    if others_recur and names and (items.counts[first] == 1).all() and not names[0].isdigit():
+        sheet.notes.append(
+            f"no other basket has any item of the first ({listed(names, 3)}); "
+            "if that is a header or a title, add header"
+        )

@@ -1,0 +1,84 @@
+"""Finding the row that names the columns, below any titles."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from vsop.formats.readers.column import clean
+
+SAMPLE_ROWS = 100
+_MOST_TITLE_ROWS = 30
+_NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def find_header(rows: list[list[str]], named: Sequence[str]) -> int | None:
+    """Which of a file's first rows is the header, or None if the first is already a record.
+
+    It is the first that holds all the `named` columns. Failing that, it is the first that is as
+    wide as the table and leaves no column in use without a name.
+    """
+    top = rows[:_MOST_TITLE_ROWS]
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    used = {i for row in rows if len(row) >= width for i, cell in enumerate(row[:width]) if cell}
+    filled = [{i for i, cell in enumerate(row) if cell} for row in top]
+    wanted = {clean(name).casefold() for name in named}
+    if wanted:
+        showing = [i for i, row in enumerate(top) if wanted <= {cell.casefold() for cell in row}]
+        for index in showing:
+            if 2 * len(filled[index]) > len(used):
+                return index
+    broad = [index for index, own in enumerate(filled) if 2 * len(own) > len(used)] or [0]
+    first = broad[0]
+    if not used <= filled[first]:
+        for index in broad[1:5]:
+            if used <= filled[index] and _recurring(rows, index) == 0 == _numbers(rows[index]):
+                return index if _stands_out(rows, index) else first
+    if 2 * _recurring(rows, first) > len(filled[first]) and not _stands_out(rows, first):
+        return None
+    return None if len(used) > 1 and _is_measured(rows[first]) else first
+
+
+def _recurring(rows: list[list[str]], index: int) -> int:
+    """How many cells of a row come again lower in their columns, in rows that are no copy of it."""
+    row = rows[index]
+    others = [other for other in rows[index + 1 :] if other != row]
+    return sum(
+        bool(cell) and any(other[i : i + 1] == [cell] for other in others)
+        for i, cell in enumerate(row)
+    )
+
+
+def _numbers(cells: Sequence[str]) -> int:
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
+
+
+def _is_measured(row: list[str]) -> bool:
+    """Whether most cells are fractions, which no one takes for column names."""
+    return 2 * _numbers([cell for cell in row if "." in cell]) > len(row)
+
+
+def _stands_out(rows: list[list[str]], index: int) -> bool:
+    """Whether a row has a word where the rows below have only numbers, or those repeat theirs."""
+    below = rows[index + 1 :]
+    for i, cell in enumerate(rows[index]):
+        cells = [row[i] for row in below if i < len(row) and row[i]]
+        if cells and cell and not _numbers([cell]) and _numbers(cells) == len(cells):
+            return True
+    return _recurring(rows, index) == 0 and len(below) > 1 and _recurring(rows, index + 1) > 0
+
+
+def distinct_names(cells: Sequence[str]) -> list[str]:
+    """Names for a header: `column3` for a blank third cell, and `age_2` for a second `age`."""
+    names: list[str] = []
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for position, cell in enumerate(cells, 1):
+        name = stem = " ".join(cell.split()) or f"column{position}"
+        while name.casefold() in taken:
+            copies[stem] += 1
+            name = f"{stem}_{copies[stem] + 1}"
+        taken.add(name.casefold())
+        names.append(name)
+    return names

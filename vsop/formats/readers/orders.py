@@ -1,0 +1,204 @@
+"""`load orders`: one row for each purchased item."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+
+from vsop.errors import VsopError
+from vsop.formats.readers.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    drop_blanks,
+    number_by_appearance,
+    offsets_of,
+    take_rows,
+)
+from vsop.formats.readers.baskets import item_order, list_column, list_members
+from vsop.formats.readers.column import Column, plain_id
+from vsop.formats.readers.dates import parse_dates
+from vsop.formats.readers.numbers import NOT_AVAILABLE, plain_numbers
+from vsop.formats.readers.options import Options
+from vsop.formats.readers.records import Buyers, Records
+from vsop.formats.readers.sheet import SKIP_HINT, Sheet
+from vsop.formats.readers.sources import HISTORY_COLUMNS, read_grid
+from vsop.formats.readers.wording import counted, listed, quoted
+
+
+def read_orders(path: str | Path, options: Options) -> Records:
+    """The baskets that a file's purchases make up, in the order in which they first appear."""
+    sheet = Sheet(path, read_grid(path, options), options)
+    item, basket, user = options.item, options.basket, options.user
+    is_history = sheet.grid.names is HISTORY_COLUMNS
+    if is_history:
+        user, basket, item = HISTORY_COLUMNS
+    columns = f"the columns are {listed(sheet.names, 60)}"
+    if item is None:
+        raise VsopError('say which column names the item bought: add item "column"', columns)
+    has_lists = sheet.names[sheet.position(item)] == list_column(sheet)
+    if basket is None and not (user and options.time) and not has_lists:
+        raise VsopError(
+            'say what makes a basket: add basket "column", or user "column" and time "column"',
+            columns,
+        )
+
+    sheet.leave_out(sheet.labels(item).codes < 0, "without an item")
+    if key := basket or user:
+        reason = "without a basket id" if basket else "without a user"
+        sheet.leave_out(_ids(sheet, key).codes < 0, reason)
+    rows = sheet.rows
+    times = _times(sheet) if options.time else None
+    if options.price:
+        rows = sheet.rows
+        _check_prices(sheet, options.price)
+        times = None if times is None else times[np.isin(rows, sheet.rows)]
+
+    users = _ids(sheet, user) if user else None
+    basket_of, firsts, owners = _baskets(
+        sheet, _ids(sheet, basket) if basket else None, users, times
+    )
+    if has_lists:
+        offsets, items = list_members(sheet.column(item))
+        items = items.without(options.missing)
+        items = items if options.exact else items.respell(map(plain_id, items.values))
+    else:
+        offsets, items = np.arange(len(sheet.rows) + 1), sheet.labels(item)
+    items = item_order(sheet.one_spelling(items))
+    by_basket = np.argsort(basket_of, kind="stable")
+    offsets, codes = take_rows(*drop_blanks(offsets, items.codes), by_basket)
+    bounds = offsets_of(np.bincount(basket_of))
+
+    content = f"{counted(len(firsts), 'basket')} of {counted(len(items.values), 'item')}"
+    records = Records(items.values, offsets[bounds], codes, None, len(firsts), [])
+    if options.price and not has_lists:
+        records.costs = _median_prices(sheet, options.price, items)
+    if classes := sheet.classes():
+        records.classes = _basket_classes(sheet, classes, basket_of, firsts)
+    if users is not None and owners is not None:
+        earliest = None if times is None else np.minimum.reduceat(times[by_basket], bounds[:-1])
+        records.buyers = Buyers(users.values, owners, earliest)
+        content += f" and {counted(len(users.values), 'user')}"
+        if nameless := int(np.count_nonzero(owners < 0)):
+            sheet.notes.append(f"the history lacks {counted(nameless, 'basket')} without a user")
+        if times is None and not is_history:
+            sheet.notes.append("without time, each user's baskets are taken in the file's order")
+    records.notes = sheet.summary(
+        content if is_history else f"{content} in {counted(len(sheet.rows), 'row')}"
+    )
+    return records
+
+
+def _ids(sheet: Sheet, name: str) -> Column:
+    """A column of ids. `NULL`, `NaN` and the like mean nobody, not one very busy customer."""
+    column = sheet.labels(name)
+    known = column.without(NOT_AVAILABLE)
+    have_digits = all(any(map(str.isdigit, value)) for value in known.values[:1000])
+    return known if have_digits else column.without(["null", "nan", "n/a", "#n/a"])
+
+
+def _baskets(
+    sheet: Sheet, ids: Column | None, users: Column | None, times: Floats | None
+) -> tuple[Ints, Ints, Ints | None]:
+    """Each row's basket, each basket's first row, and each basket's user."""
+    if ids is not None:
+        keys = ids.codes.astype(np.int64)
+    elif times is not None:
+        keys = np.unique(times, return_inverse=True)[1]
+    else:
+        keys = np.arange(len(sheet.rows))
+    if users is None:
+        return *number_by_appearance(keys), None
+    owners = users.codes
+    if users.blanks:  # a row without a user goes with the only user of its basket, if there is one
+        highest, lowest = np.full(keys.max() + 1, -1), np.full(keys.max() + 1, len(users.values))
+        np.maximum.at(highest, keys, owners)
+        np.minimum.at(lowest, keys[owners >= 0], owners[owners >= 0])
+        owners = np.where((highest == lowest)[keys], highest[keys], owners)
+    # Ids may start again for each user.
+    basket_of, firsts = number_by_appearance(keys * (len(users.values) + 1) + owners + 1)
+    return basket_of, firsts, owners[firsts]
+
+
+def _times(sheet: Sheet) -> Floats:
+    """Each row's time: dates in seconds, and numbers as they are. Rows without one are rejected."""
+    column = _joined([sheet.column(name) for name in sheet.options.time])
+    times = None
+    if sheet.options.dates is None:
+        numbers = np.array([float(text or "nan") for text in plain_numbers(sheet, column)])
+        if 2 * column.counts[~np.isnan(numbers)].sum() > column.counts.sum():
+            times = numbers
+    if times is None:
+        times = parse_dates(sheet, column)
+    per_row: Floats = column.spread(times, np.nan)
+
+    def fault(row: int) -> str:
+        code = column.codes[row]
+        found = "nothing" if code < 0 else f"{quoted(column.values[code])}, which is not a date,"
+        return f"has {found} in column {quoted(column.name)}"
+
+    hint = f'name the format, as in dates "%d/%m/%Y"; or {SKIP_HINT}'
+    if column.values and np.isnan(times).all() and column.values[0][1:3].count(":"):
+        hint = 'name the column of dates too, as in time "date" "time"'
+    bad = np.isnan(per_row)
+    sheet.reject(bad, fault, hint)
+    return per_row[~bad]
+
+
+def _joined(columns: list[Column]) -> Column:
+    """One column from several, such as a date and a time of day."""
+    joined = columns[0]
+    for column in columns[1:]:
+        pairs = joined.codes.astype(np.int64) * (len(column.values) + 1) + column.codes
+        numbers, firsts = number_by_appearance(pairs)
+        left, right = [*joined.values, ""], [*column.values, ""]
+        parts = zip(joined.codes[firsts].tolist(), column.codes[firsts].tolist(), strict=True)
+        joined = Column.of(joined.name, [f"{left[a]} {right[b]}" for a, b in parts], numbers)
+    return joined
+
+
+def _check_prices(sheet: Sheet, name: str) -> None:
+    column = sheet.column(name).without(NOT_AVAILABLE)
+    sheet.reject(
+        column.holds([text is None for text in plain_numbers(sheet, column)]),
+        lambda row: (
+            f"has {quoted(column.values[column.codes[row]])}, which is not a price, "
+            f"in column {quoted(column.name)}"
+        ),
+        f"name it in missing; or {SKIP_HINT}",
+    )
+
+
+def _median_prices(sheet: Sheet, name: str, items: Column) -> dict[str, Decimal]:
+    """Each item's middle price, which returns and one-off discounts do not move."""
+    column = sheet.column(name).without(NOT_AVAILABLE)
+    prices = [Decimal(text or 0) for text in plain_numbers(sheet, column)]
+    rising = sorted(set(prices))
+    rank_of = {price: rank for rank, price in enumerate(rising)}
+    ranks = column.spread([rank_of[price] for price in prices], np.int64(-1))
+    bought = items.codes[ranks >= 0].astype(np.int64)
+    ordered = np.sort(bought * len(rising) + ranks[ranks >= 0]) % max(len(rising), 1)
+    counts = np.bincount(bought, minlength=len(items.values))
+    priced = np.flatnonzero(counts)
+    starts, counts = offsets_of(counts)[priced], counts[priced]
+    if varying := int(np.count_nonzero(ordered[starts] != ordered[starts + counts - 1])):
+        sheet.notes.append(f"took the median price of {counted(varying, 'item')} with several")
+    if len(priced) < len(items.values):
+        sheet.notes.append(f"found no price for {counted(len(items.values) - len(priced), 'item')}")
+    medians = zip(priced.tolist(), ordered[starts + (counts - 1) // 2].tolist(), strict=True)
+    return {items.values[item]: rising[rank] for item, rank in medians}
+
+
+def _basket_classes(
+    sheet: Sheet, classes: tuple[Flags, Flags], basket_of: Ints, firsts: Ints
+) -> tuple[Flags, Flags]:
+    wanted, others = (np.bincount(basket_of, rows) > 0 for rows in classes)
+    if (mixed := wanted & others).any():
+        raise VsopError(
+            f"the basket that starts on {sheet.place(firsts[mixed.argmax()])} of {sheet.path} has "
+            "both wanted and other rows",
+            "the class column must describe whole baskets",
+        )
+    return wanted, others

@@ -1,0 +1,208 @@
+"""`load table`: one record a row, with an item `column=value` for each cell."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from vsop.errors import VsopError
+from vsop.formats.readers.arrays import drop_blanks
+from vsop.formats.readers.column import Column, plain_id
+from vsop.formats.readers.dates import parse_dates
+from vsop.formats.readers.grid import LIST_MARK
+from vsop.formats.readers.numbers import plain_numbers
+from vsop.formats.readers.options import DEFAULT_BINS, Options, Ranges
+from vsop.formats.readers.ranges import quantile_ranges, range_names, range_positions
+from vsop.formats.readers.records import Records
+from vsop.formats.readers.sheet import Sheet
+from vsop.formats.readers.sources import read_grid
+from vsop.formats.readers.wording import counted, listed, quoted
+
+MOST_PLAIN_NUMBERS = 6
+_YES = frozenset({"1", "true", "t", "yes", "y", "x"})
+_NO = frozenset({"0", "false", "f", "no", "n"})
+_FLAG_PAIRS = ({"0", "1"}, {"false", "true"})
+_CODE = re.compile(r"0\d+")
+_FULL_DATE = re.compile(r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\w+[-/. ]\w+,?[-/. ]\d{4})(?:[ T].*)?")
+
+
+def read_table(path: str | Path, options: Options) -> Records:
+    """The records of a file with a header."""
+    return table_records(Sheet(path, read_grid(path, options), options))
+
+
+def table_records(sheet: Sheet) -> Records:
+    """The records of a sheet. Items go column by column, which keeps the diagram small."""
+    options = sheet.options
+    dropped = {sheet.position(n) for n in (*options.ignore, options.class_column) if n is not None}
+    positions = [position for position in range(len(sheet.names)) if position not in dropped]
+    known_names = {name.casefold(): name for name in options.known_columns}
+    known_items = defaultdict(set)
+    for name in options.known_items:
+        known_items[name.partition("=")[0].casefold()].add(name)
+
+    columns, empty = [], []
+    for position in positions:
+        column = sheet.labels(position)
+        if _is_row_index(sheet, position, column):
+            sheet.notes.append("left out the first column, which has no name and numbers the rows")
+        elif column.values:
+            columns.append(column.named(known_names.get(column.name.casefold(), column.name)))
+        elif sheet.header[position]:
+            empty.append(column.name)
+    if empty:
+        sheet.notes.append(f"left out {counted(len(empty), 'empty column')}: {listed(empty, 3)}")
+    if not columns:
+        raise VsopError(f"no column of {sheet.path} is left to give items")
+
+    one_hot = _one_hot_names(sheet, columns)
+    names: dict[str, int] = {}
+    groups: dict[str, list[str]] = {}
+    ranges: dict[str, Ranges] = {}
+    cells = np.empty((len(sheet.rows), len(columns)), np.int32)
+    for index, column in enumerate(columns):
+        name = column.name
+        if name in one_hot:
+            items = column.respell(name if v.casefold() in _YES else "" for v in column.values)
+        else:
+            column = _tidy_values(sheet, column, ranges)
+            items = column.respell(f"{name}={value}" for value in column.values)
+        items = sheet.one_spelling(items, known_items[name.partition("=")[0].casefold()])
+        if name not in one_hot:
+            groups[name] = items.values
+        if clash := next((item for item in items.values if item in names), None):
+            raise VsopError(f"two columns give the item {quoted(clash)}", "rename or ignore one")
+        codes = [names.setdefault(item, len(names)) for item in items.values]
+        cells[:, index] = items.spread(codes, np.int32(-1))
+
+    _note_columns(sheet, columns, groups, ranges)
+    offsets, codes_in_rows = drop_blanks(np.arange(0, cells.size + 1, len(columns)), cells.ravel())
+    records = sheet.records(list(names), offsets, codes_in_rows, "record")
+    records.groups, records.ranges = groups, ranges
+    return records
+
+
+def looks_one_hot(rows: list[list[str]]) -> bool:
+    """Whether the first of these rows names items, and the others only say yes or no to each."""
+    marks = _YES | _NO | {"", "?"}
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+        return False
+    header, *body = ([plain_id(cell).casefold() for cell in row] for row in rows)
+    flags = sum(set(cells) <= marks and any(cells) for cells in zip(*body, strict=True))
+    return flags >= max(2, len(header) - 2) and not set(header) & {"0", "1", "true", "false"}
+
+
+def _is_row_index(sheet: Sheet, position: int, column: Column) -> bool:
+    is_unnamed = position == 0 and any(sheet.header) and sheet.header[0] in ("", "Unnamed: 0")
+    return (
+        is_unnamed
+        and len(column.values) == len(sheet.rows)
+        and all(map(str.isdigit, column.values))
+    )
+
+
+def _one_hot_names(sheet: Sheet, columns: list[Column]) -> set[str]:
+    """The columns that only say whether a record has the item that they are named after.
+
+    Among other columns, `yes` and `no` are ordinary values. Earlier loads are followed.
+    """
+    options = sheet.options
+    flags = {
+        column.name: (marks, column.blanks)
+        for column in columns
+        if len(column.values) <= 12 and column.name not in options.known_columns
+        if (marks := {value.casefold() for value in column.values}) <= _YES | _NO
+        if marks <= set().union(*_FLAG_PAIRS) or (len(marks & _YES) < 2 and len(marks & _NO) < 2)
+    }
+    sure = {
+        name
+        for name, (marks, blanks) in flags.items()
+        if marks in _FLAG_PAIRS or (blanks and marks <= _YES) or name in options.known_items
+    }
+    if len(flags) == len(columns):
+        return set(flags)
+    seen = set().union(*(flags[name][0] for name in sure))
+    return sure | {name for name, (marks, _) in flags.items() if marks <= seen}
+
+
+def _tidy_values(sheet: Sheet, column: Column, ranges: dict[str, Ranges]) -> Column:
+    """Numbers in rising order, as ranges if there are many; anything else by frequency."""
+    values = column.values
+    if any(LIST_MARK in value for value in values[:100]):
+        return column.respell(", ".join(v.split(LIST_MARK)[1:-1]) or v for v in values)
+    earlier = sheet.options.known_columns.get(column.name)
+    may_be_numbers = column.name not in sheet.grid.nominal and not any(map(_CODE.fullmatch, values))
+    if earlier is not None or may_be_numbers:
+        spelt = plain_numbers(sheet, column)
+        numbers = np.array([float(text or "nan") for text in spelt])
+        is_number = ~np.isnan(numbers)
+        distinct, others = len(np.unique(numbers[is_number])), int((~is_number).sum())
+        bins = sheet.options.bins
+        if earlier is not None and bins is None and distinct:
+            ranges[column.name] = earlier
+        elif distinct > max(MOST_PLAIN_NUMBERS, 2 * others - 1) and bins != 0:
+            counts = column.counts[is_number]
+            ranges[column.name] = quantile_ranges(numbers[is_number], counts, bins or DEFAULT_BINS)
+        if column.name in ranges:
+            return _in_ranges(sheet, column, numbers, ranges[column.name])
+        if not others:
+            if not sheet.options.exact:  # 1,5 is 1.5, but 5 kg keeps its unit
+                values = [
+                    plain_id(text or "") if re.fullmatch(r"[-+\d.,' ]+", value) else value
+                    for value, text in zip(values, spelt, strict=True)
+                ]
+            return column.respell(values, [values[i] for i in np.argsort(numbers).tolist()])
+    return _iso_dates(sheet, column).by_frequency()
+
+
+def _in_ranges(sheet: Sheet, column: Column, numbers: np.ndarray, ranges: Ranges) -> Column:
+    """Values that are not numbers, such as `unknown`, stay as they are."""
+    labels, positions = range_names(ranges), range_positions(ranges, numbers)
+    is_word = np.isnan(numbers)
+    spellings = [labels[position] for position in positions.tolist()]
+    words = np.flatnonzero(is_word).tolist()
+    for index in words:
+        spellings[index] = column.values[index]
+    if words:
+        sheet.notes.append(
+            f"column {quoted(column.name)} holds numbers, but also "
+            f"{listed([column.values[index] for index in words])}, first on "
+            f"{sheet.place(int(column.holds(is_word).argmax()))}; missing leaves a value out"
+        )
+    return column.respell(spellings, [labels[i] for i in np.unique(positions[~is_word]).tolist()])
+
+
+def _iso_dates(sheet: Sheet, column: Column) -> Column:
+    """A column of dates in one spelling, year first. Any other column as it is."""
+    if sheet.options.exact or not (
+        sheet.options.dates or all(map(_FULL_DATE.fullmatch, column.values))
+    ):
+        return column
+    seconds = parse_dates(sheet, column)
+    if np.isnan(seconds).any():
+        return column
+    moments = (datetime.fromtimestamp(second, UTC) for second in seconds.tolist())
+    return column.respell(str(m.replace(tzinfo=None)).removesuffix(" 00:00:00") for m in moments)
+
+
+def _note_columns(
+    sheet: Sheet, columns: list[Column], groups: dict[str, list[str]], ranges: dict[str, Ranges]
+) -> None:
+    known, notes = sheet.options.known_columns, sheet.notes
+    reused = [name for name in ranges if known.get(name) == ranges[name]]
+    if new := [name for name in ranges if name not in reused]:
+        notes.append(f"put the numbers of {listed(new, 8)} into ranges")
+    if changed := [name for name in new if name in known]:
+        notes.append(f"the items of {listed(changed)} now differ from those of earlier loads")
+    if reused:
+        notes.append(f"used the earlier ranges of {listed(reused, 8)}; bins makes new ones")
+    if one_hot := len(columns) - len(groups):
+        notes.append(f"{counted(one_hot, 'one-hot column')} gave plain items")
+    if blanks := sum(column.blanks for column in columns if column.name in groups):
+        notes.append(f"{counted(blanks, 'missing value')} gave no item")
+    if ids := [name for name, items in groups.items() if len(items) > max(20, len(sheet.rows) / 2)]:
+        notes.append(f"most rows have their own value of {listed(ids)}; ignore drops a column")
