@@ -1,0 +1,7 @@
+"""`python -m vsop`."""
+
+import sys
+
+from vsop.shell.cli import main
+
+sys.exit(main())

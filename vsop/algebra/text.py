@@ -1,0 +1,79 @@
+"""The plain format of a value, and the rule by which long lines wrap."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from vsop.algebra.names import integer_text
+from vsop.errors import VsopError
+from vsop.kernel.diagram import Terms
+from vsop.limits import MAX_LISTED_TERMS
+
+if TYPE_CHECKING:
+    from vsop.algebra.value import Value
+
+GAP = "\0"  # no spelt name holds this character
+WRAP_COLUMN = 70
+SHOWN_TERMS = 40
+
+
+def wrap(pieces: Iterable[str]) -> Iterator[str]:
+    """Turns each `GAP` of one line into a space, or from column 70 on into a new line."""
+    column = 0
+    for piece in pieces:
+        lines = []
+        start = 0
+        while (gap := piece.find(GAP, start + max(0, WRAP_COLUMN - column))) >= 0:
+            lines.append(piece[start:gap])
+            start, column = gap + 1, 2
+        lines.append(piece[start:])
+        column += len(piece) - start
+        yield "\n  ".join(lines).replace(GAP, " ")
+
+
+def require_listable(count: int) -> None:
+    """Refuses to list more terms than anyone could wait for."""
+    if count > MAX_LISTED_TERMS:
+        raise VsopError(
+            f"there are {integer_text(count)} terms, and at most {MAX_LISTED_TERMS:,} are listed",
+            "look at some of them with sample or best, or narrow them down with where",
+        )
+
+
+def plain_pieces(
+    value: Value, magnitude: Callable[[int], str] = integer_text, limit: int | None = None
+) -> Iterator[str]:
+    """The plain format of the first `limit` terms, in pieces for `wrap`."""
+    if not value:
+        yield " 0"
+        return
+    universe = value.universe
+    diagram = value.diagram()
+    labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
+    terms = islice(Terms(diagram, labels), limit)
+    plus, minus = GAP + "+", GAP + "-"
+    first = True
+    while batch := [
+        (plus if weight > 0 else minus)
+        + ("" if words and weight in (1, -1) else GAP + magnitude(abs(weight)))
+        + "".join(words)
+        for words, weight in islice(terms, 1024)
+    ]:
+        text = "".join(batch)
+        yield text.removeprefix(plus) if first else text
+        first = False
+
+
+def plain_text(value: Value) -> Iterator[str]:
+    """All terms in the plain format, in pieces, without a line end."""
+    require_listable(value.count())
+    return wrap(plain_pieces(value))
+
+
+def preview(value: Value) -> str:
+    """The plain format; beyond 40 terms, the first 40 and the exact count."""
+    count = value.count()
+    rest = [f"{GAP}... ({integer_text(count)} terms)"] if count > SHOWN_TERMS else []
+    return "".join(wrap([*plain_pieces(value, limit=SHOWN_TERMS), *rest]))

@@ -1,0 +1,393 @@
+"""A weighted family of sets, and its algebra."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from vsop.algebra.text import preview
+from vsop.errors import VsopError
+from vsop.kernel import edits, filters, measures, products, termwise
+from vsop.kernel.diagram import Diagram, Terms
+from vsop.kernel.manager import Root
+from vsop.kernel.termwise import RELATIONS, Rule
+from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
+
+if TYPE_CHECKING:
+    from vsop.algebra.universe import Universe
+
+Operand: TypeAlias = "Value | int"
+Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
+Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
+
+
+def relation_code(relation: str) -> int:
+    """The kernel's code for a comparison."""
+    if relation not in RELATIONS:
+        raise VsopError(f"{relation!r} is not a comparison", f"use one of {' '.join(RELATIONS)}")
+    return RELATIONS[relation]
+
+
+class Value:
+    """Gives every term, a set of symbols, an integer weight; a term of weight 0 is absent.
+
+    Values are immutable, and every count and weight is exact. An integer stands for the empty
+    term with that weight.
+
+    - `+` and `-` work term by term. `f * g` adds `f[s] * g[t]` to the union of each pair of terms,
+      and `f @ g` to its intersection. `/` (or `//`) and `%` are quotient and remainder.
+    - `|`, `&` and `^` work on the sets of terms, and give weight 1.
+    - `==` compares whole values. `f <= g` says that `g` has all terms of `f`, at the same weights.
+    - `f[{"a", "b"}]` is a term's weight. Iteration yields the terms lazily, in print order.
+    """
+
+    __slots__ = ("__weakref__", "_hash", "root", "universe")
+    _hash: int
+
+    def __init__(self, universe: Universe, root: Root) -> None:
+        self.universe = universe
+        self.root = root
+
+    def _apply(self, operation: Callable[..., int], *operands: Any) -> Value:
+        return Value(self.universe, self.universe.manager.apply(operation, *operands))
+
+    def _root(self, other: Operand) -> Root:
+        return other.root if isinstance(other, Value) else self.universe.value(other).root
+
+    def _combine(self, rule: int, other: Operand) -> Value:
+        return self._apply(termwise.combine, rule, self.root, self._root(other))
+
+    def _divisor(self, other: Operand) -> Root:
+        root = self._root(other)
+        if root.is_zero():
+            raise VsopError("division by zero")
+        return root
+
+    def _symbols(self, symbols: Symbols) -> Value:
+        if isinstance(symbols, str):
+            self.universe.number(symbols)
+            return self.universe.term([symbols])
+        if symbols.is_constant() or symbols.count() != 1 or symbols.total_val() != 1:
+            raise VsopError(f"expected a symbol or a product of symbols, not {symbols}")
+        return self.universe.value(symbols)
+
+    def _symbol_numbers(self) -> list[int]:
+        return list(self.diagram().symbols())
+
+    # Arithmetic
+
+    def __add__(self, other: Operand) -> Value:
+        return self._combine(Rule.ADD, other)
+
+    def __sub__(self, other: Operand) -> Value:
+        return self._combine(Rule.SUBTRACT, other)
+
+    def __rsub__(self, other: int) -> Value:
+        return self.universe.value(other) - self
+
+    def __neg__(self) -> Value:
+        return self._apply(termwise.with_weight, Rule.MULTIPLY, self.root, -1)
+
+    def __pos__(self) -> Value:
+        return self
+
+    def __mul__(self, other: Operand) -> Value:
+        return self._apply(products.product, self.root, self._root(other))
+
+    def __matmul__(self, other: Operand) -> Value:
+        return self._apply(products.meet, self.root, self._root(other))
+
+    def __truediv__(self, other: Operand) -> Value:
+        return self._apply(products.quotient, self.root, self._divisor(other))
+
+    def __rtruediv__(self, other: int) -> Value:
+        return self.universe.value(other) / self
+
+    def __mod__(self, other: Operand) -> Value:
+        return self.remainder(other)
+
+    def __rmod__(self, other: int) -> Value:
+        return self.universe.value(other) % self
+
+    def remainder(self, *divisors: Operand) -> Value:
+        """`f % g % h ...`, where `f % g` is `f - (f / g) * g`."""
+        return self._apply(products.remainder, self.root, [self._divisor(g) for g in divisors])
+
+    def __or__(self, other: Operand) -> Value:
+        return self._apply(termwise.as_sets, Rule.UNION, self.root, self._root(other))
+
+    def __and__(self, other: Operand) -> Value:
+        return self._apply(termwise.as_sets, Rule.KEEP, self.root, self._root(other))
+
+    def __xor__(self, other: Operand) -> Value:
+        return self._apply(termwise.as_sets, Rule.EXCLUSIVE, self.root, self._root(other))
+
+    __radd__, __rmul__, __rmatmul__ = __add__, __mul__, __matmul__
+    __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
+    __floordiv__, __rfloordiv__ = __truediv__, __rtruediv__
+
+    def compare(self, relation: Relation, other: Operand) -> Value:
+        """Weight 1 on each term of either value for which its two weights stand in `relation`."""
+        return self._combine(Rule.COMPARE + relation_code(relation), other)
+
+    def select(self, present: Operand, absent: Operand) -> Value:
+        """`self ? present : absent`: each term's weight from one or the other."""
+        return self._apply(termwise.select, self.root, self._root(present), self._root(absent))
+
+    # Whole values
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Value):
+            return self.root.same(self.universe.value(other).root)
+        return self.is_constant() and self[()] == other
+
+    def __hash__(self) -> int:
+        if self.is_constant():
+            return hash(self[()])
+        if not hasattr(self, "_hash"):
+            fingerprint = self.universe.manager.query(measures.fingerprint, self.root)
+            self._hash = hash((id(self.universe), fingerprint))
+        return self._hash
+
+    def __le__(self, other: Value) -> bool:
+        return other.keep(self) == self if isinstance(other, Value) else NotImplemented
+
+    def __lt__(self, other: Value) -> bool:
+        return self <= other and self != other if isinstance(other, Value) else NotImplemented
+
+    def issubset(self, other: Operand) -> bool:
+        """Whether `other` has every term of this value, at any weight."""
+        return not self.without(other)
+
+    def issuperset(self, other: Operand) -> bool:
+        """Whether this value has every term of `other`, at any weight."""
+        return self.universe.value(other).issubset(self)
+
+    def isdisjoint(self, other: Operand) -> bool:
+        """Whether the two values share no term."""
+        return not self.keep(other)
+
+    def __bool__(self) -> bool:
+        return not self.root.is_zero()
+
+    def is_constant(self) -> bool:
+        """Whether there is no term but the empty one."""
+        return self.universe.manager.query(edits.is_constant, self.root)
+
+    def __int__(self) -> int:
+        if not self.is_constant():
+            raise VsopError("expected a number, but this value has symbols in it")
+        return self[()]
+
+    def __str__(self) -> str:
+        return preview(self).lstrip()
+
+    __repr__ = __str__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        diagram = self.diagram()
+        names = {number: self.universe.names[number] for number in diagram.symbols()}
+        columns = [array("i", column) for column in diagram.columns()]
+        return _unpickle, (self.universe, names, columns, diagram.weights(), diagram.root)
+
+    # Terms
+
+    def __getitem__(self, term: Iterable[str]) -> int:
+        names = [term] if isinstance(term, str) else term
+        numbers = [self.universe.numbers.get(name, 0) for name in names]
+        if not all(numbers):
+            return 0
+        return self.universe.manager.query(edits.weight_of, self.root, numbers)
+
+    def __contains__(self, term: Iterable[str]) -> bool:
+        return self[term] != 0
+
+    def __iter__(self) -> Iterator[frozenset[str]]:
+        return (frozenset(names) for names, _ in self.ordered_terms())
+
+    def __len__(self) -> int:
+        """The number of terms, which Python limits to 63 bits: `count` has no limit."""
+        return self.count()
+
+    def terms(self) -> Iterator[tuple[frozenset[str], int]]:
+        """Each term and its weight, lazily, in print order."""
+        return ((frozenset(names), weight) for names, weight in self.ordered_terms())
+
+    def ordered_terms(self) -> Iterator[tuple[tuple[str, ...], int]]:
+        """Like `terms`, with each term's names from the top."""
+        return Terms(self.diagram(), self.universe.names)
+
+    def diagram(self) -> Diagram:
+        """A copy of the nodes, children first."""
+        return self.universe.flatten([self])
+
+    # Measures
+
+    def count(self) -> int:
+        """The number of terms."""
+        return self.universe.manager.query(measures.summed, self.root, False)
+
+    def total_val(self) -> int:
+        """The sum of the weights."""
+        return self.universe.manager.query(measures.summed, self.root, True)
+
+    def min_val(self) -> int:
+        """The least weight of a term; 0 if there is no term."""
+        return self.universe.manager.query(measures.weight_range, self.root)[0]
+
+    def max_val(self) -> int:
+        """The greatest weight of a term; 0 if there is no term."""
+        return self.universe.manager.query(measures.weight_range, self.root)[1]
+
+    def node_count(self) -> int:
+        """The nodes of the diagram, without its leaves."""
+        return sum(self.diagram().symbols().values())
+
+    def support(self) -> tuple[str, ...]:
+        """The symbols in use, from the top."""
+        return self.universe.in_order(self.universe.names[n] for n in self._symbol_numbers())
+
+    def items(self) -> Value:
+        """Each symbol as a term of its own, weighted by the sum over the terms that hold it."""
+        sums = self.universe.manager.query(measures.symbol_sums, self.root, True)
+        return self._apply(edits.singletons, sums)
+
+    def always(self) -> Value:
+        """Each symbol that is in every term, as a term of its own with weight 1."""
+        return self.unweighted().items().where_weight("==", self.count()).unweighted()
+
+    # Weights
+
+    def unweighted(self) -> Value:
+        """The terms at weight 1."""
+        return self._apply(termwise.plain, self.root)
+
+    def digit(self, place: int) -> Value:
+        """The terms whose weight has a 1 at this place in base -2, at weight 1."""
+        if place < 0:
+            raise VsopError("digits count from 0")
+        return self._apply(
+            termwise.with_weight, Rule.DIGIT, self.root, min(place, 2 * MAX_WEIGHT_BITS)
+        )
+
+    def digits(self) -> list[Value]:
+        """All digits in base -2, from digit 0 up to the highest that has a term."""
+        ends = self.universe.manager.query(measures.weight_range, self.root)
+        places = max(1, *(termwise.negabinary(weight).bit_length() for weight in ends))
+        return [self.digit(place) for place in range(places)]
+
+    # Filters, which keep the weights
+
+    def where_weight(self, relation: Relation, weight: int) -> Value:
+        """The terms whose weight stands in `relation` to `weight`."""
+        rule = Rule.FILTER + relation_code(relation)
+        return self._apply(termwise.with_weight, rule, self.root, operator.index(weight))
+
+    def where_size(self, relation: Relation, size: int) -> Value:
+        """The terms whose number of symbols stands in `relation` to `size`."""
+        size = max(-1, min(operator.index(size), MAX_SYMBOLS + 1))
+        return self._apply(filters.by_size, relation_code(relation), self.root, size)
+
+    def permit_sym(self, size: int) -> Value:
+        """The terms of at most `size` symbols; a negative size counts as 0."""
+        return self.where_size("<=", max(size, 0))
+
+    def keep(self, other: Operand) -> Value:
+        """The terms that `other` has too."""
+        return self._combine(Rule.KEEP, other)
+
+    def without(self, other: Operand) -> Value:
+        """The terms that `other` lacks."""
+        return self._combine(Rule.DROP, other)
+
+    def restrict(self, other: Operand) -> Value:
+        """The terms that contain some term of `other`."""
+        return self._apply(filters.supersets, True, self.root, self._root(other))
+
+    def non_sup(self, other: Operand) -> Value:
+        """The terms that contain no term of `other`."""
+        return self._apply(filters.supersets, False, self.root, self._root(other))
+
+    def permit(self, other: Operand) -> Value:
+        """The terms inside some term of `other`."""
+        return self._apply(filters.subsets, True, self.root, self._root(other))
+
+    def non_sub(self, other: Operand) -> Value:
+        """The terms inside no term of `other`."""
+        return self._apply(filters.subsets, False, self.root, self._root(other))
+
+    def minimal(self) -> Value:
+        """The terms that contain no other term."""
+        return self._apply(filters.minimal, self.root)
+
+    def maximal(self) -> Value:
+        """The terms inside no other term."""
+        return self._apply(filters.maximal, self.root)
+
+    def onset(self, symbols: Symbols) -> Value:
+        """The terms that hold the symbols, which stay in them."""
+        return self.restrict(self._symbols(symbols))
+
+    def offset(self, symbols: Symbols) -> Value:
+        """The terms that hold none of the symbols."""
+        return self.non_sup(self._symbols(symbols).items())
+
+    # New terms
+
+    def change(self, symbols: Symbols) -> Value:
+        """Toggles the symbols in every term."""
+        return self._toggle(self._symbols(symbols)._symbol_numbers())
+
+    def _toggle(self, numbers: list[int]) -> Value:
+        for number in numbers:
+            self = self._apply(edits.change, self.root, number)
+        return self
+
+    def set(self, symbols: Symbols) -> Value:
+        """Puts the symbols into every term, each in place of any other of its exclusive group."""
+        universe = self.universe
+        names = self._symbols(symbols).support()
+        rivals = [
+            universe.numbers[rival] for name in names for rival in universe.group_members(name)
+        ]
+        cleared = self._apply(edits.ignore, self.root, rivals)
+        return cleared._toggle([universe.numbers[name] for name in names])
+
+    def ignore(self, other: Operand | str) -> Value:
+        """Takes the symbols of `other` out of every term, adding the weights that merge."""
+        ignored = self._symbols(other) if isinstance(other, str) else self.universe.value(other)
+        return self._apply(edits.ignore, self.root, ignored._symbol_numbers())
+
+    def join(self, other: Operand) -> Value:
+        """The union of each pair of terms, at weight 1. Exclusive groups are not looked at."""
+        return self._apply(products.join, self.root, self._root(other))
+
+    def delta(self, other: Operand) -> Value:
+        """The symmetric difference of each pair of terms, at weight 1."""
+        return self._apply(products.delta, self.root, self._root(other))
+
+    def hitting(self) -> Value:
+        """The minimal sets that share a symbol with every term, at weight 1."""
+        return self._apply(filters.hitting, self.root)
+
+    def subsets(self) -> Value:
+        """All subsets of the symbols in use, at weight 1."""
+        return self._apply(edits.power_set, self._symbol_numbers())
+
+    def choose(self, size: int) -> Value:
+        """All sets of `size` of the symbols in use, at weight 1."""
+        return self.subsets().where_size("==", size)
+
+
+def _unpickle(
+    universe: Universe,
+    names: dict[int, str],
+    columns: list[Any],
+    weights: dict[int, int],
+    root: int,
+) -> Value:
+    numbers = {0: 0} | {number: universe.number(name) for number, name in names.items()}
+    symbols, lows, highs = columns
+    return universe.from_nodes(([numbers[s] for s in symbols], lows, highs), weights, [root])[0]

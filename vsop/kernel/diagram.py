@@ -1,0 +1,188 @@
+"""A copy of some values' nodes, children first, that no collection or reordering can disturb."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+
+from vsop.errors import VsopError
+
+if cython.compiled:
+    from cython.cimports.vsop.kernel.edits import graft
+    from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, leaf_weight
+else:
+    from vsop.kernel.buffers import Ints, Node, Nodes
+    from vsop.kernel.edits import graft
+    from vsop.kernel.store import LEAF, ONE, ZERO, Store, leaf_weight
+
+
+class Diagram:
+    """Nodes numbered from 0, starting with the leaves 0 and 1. A leaf has symbol 0.
+
+    In compiled code, `nodes[index].next` is the node's id in the store when it was copied.
+    """
+
+    def __init__(self, buffer: Nodes, bigs: list[int], roots: list[int]) -> None:
+        self.buffer = buffer
+        self.nodes = buffer.data
+        self.size = buffer.size
+        self.bigs = bigs
+        self.roots = roots
+        self.root = roots[0] if roots else ZERO
+
+    def weight(self, index: cython.int) -> Any:
+        """The weight of a leaf."""
+        if not 0 <= index < self.size or self.nodes[index].symbol != LEAF:
+            raise IndexError(f"node {index} is no leaf")
+        return leaf_weight(self.nodes[index], self.bigs)
+
+    def weights(self) -> dict[int, int]:
+        """The weight of every leaf, by its number."""
+        return {
+            index: self.weight(index) for index in range(self.size) if not self.nodes[index].symbol
+        }
+
+    def columns(self) -> tuple[memoryview, memoryview, memoryview]:
+        """The symbol, low child and high child of every node. A leaf's children mean nothing."""
+        fields = self.buffer.view()
+        return fields[0::4], fields[1::4], fields[2::4]
+
+    def symbols(self) -> dict[int, int]:
+        """How many nodes each symbol in use has."""
+        index: cython.int
+        last: cython.int = 0
+        for index in range(self.size):
+            last = max(last, self.nodes[index].symbol)
+        if self.size < last // 8:
+            found: dict[int, int] = {}
+            for index in range(self.size):
+                found[self.nodes[index].symbol] = found.get(self.nodes[index].symbol, 0) + 1
+            del found[LEAF]
+            return found
+        counts: Ints = Ints(last + 1)
+        for index in range(self.size):
+            counts.data[self.nodes[index].symbol] += 1
+        return {index: counts.data[index] for index in range(1, last + 1) if counts.data[index]}
+
+
+def flatten(store: Store, roots: Sequence[int]) -> Diagram:
+    """Copies all nodes under `roots`, in time that does not depend on the rest of the store."""
+    if store.marks.size < store.used:
+        store.marks = Ints(store.capacity)
+    numbers: Ints = store.marks
+    copies: Nodes = Nodes(2)
+    copies.data[ONE].low = copies.data[ONE].next = numbers.data[ONE] = ONE
+    path: Ints = Ints()
+    f: cython.int
+    try:
+        for root in roots:
+            path.push(root)
+            while path.size:
+                f = path.data[path.size - 1]
+                x: Node = store.nodes[f]
+                if f == ZERO or numbers.data[f]:
+                    path.size -= 1
+                elif x.symbol != LEAF and not numbers.data[x.high]:
+                    path.push(x.high)
+                elif x.symbol != LEAF and x.low != ZERO and not numbers.data[x.low]:
+                    path.push(x.low)
+                else:
+                    store.step()
+                    copy: cython.int = copies.size
+                    if copy == copies.capacity:
+                        copies.resize(copy + 1)
+                    copies.size = copy + 1
+                    copies.data[copy] = x
+                    copies.data[copy].next = f
+                    if x.symbol != LEAF:
+                        copies.data[copy].low = numbers.data[x.low]
+                        copies.data[copy].high = numbers.data[x.high]
+                    numbers.data[f] = copy
+                    path.size -= 1
+        return Diagram(copies, store.bigs, [numbers.data[root] for root in roots])
+    finally:
+        for f in range(copies.size):
+            numbers.data[copies.data[f].next] = 0
+
+
+def assemble(
+    store: Store,
+    columns: tuple[Sequence[int], Sequence[int], Sequence[int]],
+    weights: dict[int, int],
+    roots: Sequence[int],
+) -> list[int]:
+    """The nodes described as by `Diagram.columns` and `weights`, in the store's own order.
+
+    The description may come from a damaged file: it is refused, or gives valid nodes.
+    """
+    made: Ints = Ints()
+    try:
+        for symbol, low, high in zip(*columns, strict=True):
+            store.step()
+            if symbol == LEAF:
+                made.push(store.leaf(weights[made.size]))
+            elif 0 < symbol < store.levels.size and 0 <= low < made.size and 0 <= high < made.size:
+                made.push(graft(store, symbol, made.data[low], made.data[high]))
+            else:
+                raise ValueError
+        if not all([0 <= root < made.size for root in roots]):
+            raise ValueError
+    except (KeyError, ValueError):
+        raise VsopError(f"node {made.size} of the diagram is damaged") from None
+    return [made.data[root] for root in roots]
+
+
+def rebuild(store: Store, roots: list[int], order: list[int]) -> list[int]:
+    """For `Manager.rewrite`: gives the store another order, and makes the same values in it."""
+    diagram: Diagram = flatten(store, roots)
+    made: Ints = Ints(diagram.size)
+    store.set_order(order)
+    store.forget()
+    index: cython.int
+    for index in range(diagram.size):
+        store.step()
+        x: Node = diagram.nodes[index]
+        if x.symbol == LEAF:
+            made.data[index] = x.next
+        else:
+            made.data[index] = graft(store, x.symbol, made.data[x.low], made.data[x.high])
+    return [made.data[root] for root in diagram.roots]
+
+
+@cython.final
+@cython.cclass
+class Terms:
+    """The terms of a diagram in print order: the labels of each one's symbols, and its weight."""
+
+    diagram: Diagram
+    labels: Any  # by symbol
+    chosen: list[Any]
+    path: Ints  # the nodes whose high edge leads to `position`
+    position: cython.int
+
+    def __init__(self, diagram: Diagram, labels: Any) -> None:
+        self.diagram = diagram
+        self.labels = labels
+        self.chosen = []
+        self.path = Ints()
+        self.position = diagram.root
+
+    def __iter__(self) -> Terms:
+        return self
+
+    def __next__(self) -> tuple[tuple[Any, ...], int]:
+        f: cython.int = self.position
+        while f == ZERO:
+            if not self.path.size:
+                raise StopIteration
+            self.path.size -= 1
+            self.chosen.pop()
+            f = self.diagram.nodes[self.path.data[self.path.size]].low
+        while self.diagram.nodes[f].symbol != LEAF:
+            self.path.push(f)
+            self.chosen.append(self.labels[self.diagram.nodes[f].symbol])
+            f = self.diagram.nodes[f].high
+        self.position = ZERO
+        return tuple(self.chosen), leaf_weight(self.diagram.nodes[f], self.diagram.bigs)

@@ -1,0 +1,272 @@
+"""What commands take: the kinds of argument, and how a command's syntax becomes a `Call`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from vsop.algebra.names import printable, quote
+from vsop.algebra.value import Value
+from vsop.errors import VsopError, suggestion
+from vsop.language.registry import Clause, Command, Kind, command_named
+from vsop.language.syntax import Node
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+    from fractions import Fraction
+
+    from vsop.language.calculator import Calculator
+    from vsop.language.expressions import Evaluator
+
+_LITERALS = ("STRING", "WORD", "NUMBER", "AMOUNT_REGISTER")
+
+
+class Argument:
+    """What follows one word of a command, not yet evaluated."""
+
+    def __init__(self, evaluator: Evaluator, command: Command, clause: Clause, node: Node) -> None:
+        self.evaluator = evaluator
+        self.workspace = evaluator.workspace
+        self.command = command
+        self.clause = clause
+        self.node = node
+        self.parts = node.children
+
+    @property
+    def source(self) -> str:
+        """The argument as it was typed."""
+        return self.evaluator.statement.text(self.node)
+
+    def error(self, part: Node | None = None) -> VsopError:
+        """Says what was due in place of a part, or of the whole argument."""
+        statement = self.evaluator.statement
+        wanted = self.clause.kind.placeholder or "nothing"
+        message = f"{self.clause.word or self.command.name} takes {wanted}"
+        hint = f"usage: {self.command.usage()}"
+        if part is None:
+            return VsopError(message, hint)
+        typed = statement.text(part)
+        if part.type == "WORD":
+            words = [*self.command.clauses, *self.clause.kind.choices]
+            quoted = f'put it in double quotes: "{typed}"' if wanted[0] == '"' else ""
+            hint = suggestion(typed, words) or (quoted if part is self.parts[0] else "") or hint
+        return VsopError(f"{message}, not {printable(typed)}", hint, statement.place(part))
+
+    def each(self, *types: str) -> list[Node]:
+        """The parts, of which there must be some, all of these types."""
+        if not self.parts:
+            raise self.error()
+        for part in self.parts:
+            if part.type not in types:
+                raise self.error(part)
+        return self.parts
+
+    def single(self, items: Sequence[Any]) -> Any:
+        """The only one of the items that the parts gave."""
+        if len(items) > 1:
+            raise self.error(self.parts[1])
+        return items[0]
+
+    def texts(self) -> list[str]:
+        """Texts in double quotes."""
+        return [self.evaluator.text(part)[1:-1] for part in self.each("STRING")]
+
+    def words(self) -> list[str]:
+        """Words, with or without double quotes."""
+        return [self.evaluator.text(part).strip('"') for part in self.each(*_LITERALS)]
+
+    def numbers(self, *, percent: bool = False) -> list[Any]:
+        """Integers and `Decimal`s; and, if allowed, percentages as `Fraction`s."""
+        parts = self.each("NUMBER", "AMOUNT_REGISTER", "bracketed")
+        return [self.evaluator.amount(part, percent=percent) for part in parts]
+
+    def counts(self) -> list[int]:
+        """Integers from 0 up."""
+        numbers = self.numbers()
+        for part, number in zip(self.parts, numbers, strict=True):
+            if number < 0 or number != int(number):
+                error = self.error(part)
+                error.hint = "give a whole number, 0 or more"
+                raise error
+        return [int(number) for number in numbers]
+
+    def expression(self) -> Node:
+        """The tree of an expression."""
+        if not self.parts or self.parts[0].type == "STRING":
+            raise self.error(self.parts[0] if self.parts else None)
+        self._refuse_misspelt_clause()
+        node: Node = self.single(self.parts)
+        return node
+
+    def _refuse_misspelt_clause(self) -> None:
+        # Otherwise `recommend D form F` would be the product of D, a new symbol and F.
+        tokens = self.evaluator.statement.tokens[self.node.first : self.node.last + 1]
+        for token, following in zip(tokens, tokens[1:], strict=False):  # noqa: RUF007
+            if token.kind == "NAMES" and following.kind in ("INTEGER", "REGISTER", "STRING"):
+                word = token.text.split()[-1]
+                if word not in self.workspace.universe:
+                    hint = (
+                        suggestion(word, self.command.clauses) or f"usage: {self.command.usage()}"
+                    )
+                    raise VsopError(
+                        f"{self.command.name} has no clause {word}", hint, token.place()
+                    )
+
+    def value(self) -> Value:
+        """The value of an expression."""
+        return self.evaluator.value(self.expression())
+
+    def record(self) -> Value:
+        """The value of an expression for item sets. A new item gets a note."""
+        universe = self.workspace.universe
+        known = len(universe)
+        value = self.value()
+        if value.is_constant() and abs(int(value)) > 1:
+            raise VsopError(
+                f"{self.source} is the number {value}, not a set of items",
+                "items that are named by numbers go in braces, as in {50, 9}",
+            )
+        for name in universe.names[known + 1 :][:5]:
+            near = suggestion(quote(name), map(quote, universe.names[1 : known + 1]))
+            self.workspace.output.note(f"{quote(name)} is a new item{near and ': '}{near}")
+        self.evaluator.new_names.clear()
+        return value
+
+    def names(self) -> list[str]:
+        """The declared symbols of an expression, as written, and those of columns in quotes."""
+        if not self.parts:
+            raise self.error()
+        self._refuse_misspelt_clause()
+        names: list[str] = []
+        for part in self.parts:
+            with self.evaluator.at(part):
+                if part.type == "STRING":
+                    names += self.workspace.column_items(self.evaluator.text(part)[1:-1])
+                else:
+                    names += self.evaluator.mentioned(part)
+        return list(dict.fromkeys(names))
+
+
+def _flag(argument: Argument) -> bool:
+    if argument.parts:
+        raise argument.error(argument.parts[0])
+    return True
+
+
+def _user(argument: Argument) -> str:
+    part = argument.single(argument.each(*_LITERALS, "bracketed"))
+    if part.type in ("AMOUNT_REGISTER", "bracketed"):
+        return str(argument.evaluator.amount(part))
+    return argument.words()[0]
+
+
+def _share(argument: Argument) -> int | Decimal | Fraction:
+    share: int | Decimal | Fraction = argument.single(argument.numbers(percent=True))
+    return share
+
+
+def text_kind(placeholder: str) -> Kind:
+    """One text in double quotes."""
+    return Kind(f'"{placeholder}"', lambda argument: argument.single(argument.texts()))
+
+
+def choice_kind(*choices: str, many: bool = False) -> Kind:
+    """One of some words, in any letter case; or, with `many`, a list of them."""
+
+    def read(argument: Argument) -> Any:
+        words = [word.lower() for word in argument.words()]
+        for part, word in zip(argument.parts, words, strict=True):
+            if word not in choices:
+                raise argument.error(part)
+        return words if many else argument.single(words)
+
+    return Kind("|".join(choices) + " ..." * many, read, choices=choices)
+
+
+FLAG = Kind("", _flag)
+VALUE = Kind("F", Argument.value, literal=False)
+RECORD = Kind("D", Argument.record, literal=False)
+ITEMS = Kind("ITEMS", Argument.names, literal=False)
+SYNTAX = Kind("EXPRESSION", lambda argument: argument, literal=False)
+COUNT = Kind("N", lambda argument: argument.single(argument.counts()))
+COUNTS = Kind("N ...", Argument.counts)
+NUMBER = Kind("X", lambda argument: argument.single(argument.numbers()))  # int or Decimal
+SHARE = Kind("S", _share)  # the same, or a percentage as a Fraction
+WORD = Kind("NAME", lambda argument: argument.single(argument.words()))
+USER = Kind("USER", _user)
+TEXT = text_kind("TEXT")
+TEXTS = Kind('"TEXT" ...', Argument.texts)
+COLUMN = text_kind("COLUMN")
+COLUMNS = Kind('"COLUMN" ...', Argument.texts)
+NEW_FILE = text_kind("FILE")
+FILE = Kind('"FILE"', lambda argument: argument.workspace.find(NEW_FILE.read(argument)))
+INTO = Clause(
+    "into", NEW_FILE, "Writes the table to a .csv, .json or .parquet file, or as a chart."
+)
+
+
+class Call:
+    """One use of a command, with its arguments checked and evaluated.
+
+    Attributes:
+        operand: The value of the operand, or None.
+        options: The values of the clauses that were given, by `Clause.parameter`.
+        arguments: Their syntax, by the same keys; the operand's is under "".
+        switches: The names of the switches that were given.
+        into: The file for the table that the command returns, or None.
+        assigned: It stands after `R =`, so only its value is wanted, unless there is `into`.
+    """
+
+    def __init__(
+        self, calculator: Calculator, evaluator: Evaluator, node: Node, assigned: bool
+    ) -> None:
+        self.calculator = calculator
+        self.workspace = calculator.workspace
+        self.universe = self.workspace.universe
+        self.output = self.workspace.output
+        self.assigned = assigned
+        self.command = command_named(evaluator.text(node))
+        self.switches: set[str] = set()
+        self.operand: Any = None
+        self.options: dict[str, Any] = {}
+        self.arguments: dict[str, Argument] = {}
+        self._evaluator = evaluator
+        for part in node.children[1:]:
+            with evaluator.at(part if part.first >= 0 else node):
+                self._read(part)
+        for clause in self.command.clauses.values():
+            if clause.required and clause.parameter not in self.options:
+                raise VsopError(f"{self.command.name} needs {clause.usage()}", self._usage())
+        self.into: str | None = self.options.pop("into", None)
+
+    def _usage(self) -> str:
+        return f"usage: {self.command.usage()}"
+
+    def _read(self, part: Node) -> None:
+        command, evaluator = self.command, self._evaluator
+        if part.type == "SWITCH":
+            switch = evaluator.text(part)[1:].strip()
+            if switch not in command.switches:
+                raise VsopError(f"{command.name} has no switch /{switch}", self._usage())
+            self.switches.add(switch)
+        elif part.type == "argument":
+            clause = command.operand or Clause("", FLAG, "")
+            if part.children or clause.required:
+                self.arguments[""] = Argument(evaluator, command, clause, part)
+                self.operand = clause.kind.read(self.arguments[""])
+        else:
+            clause = command.clauses[evaluator.text(part.children[0])]
+            if clause.parameter in self.options and not clause.repeats:
+                raise VsopError(f"{clause.word} is given twice")
+            argument = Argument(evaluator, command, clause, part.children[1])
+            self.arguments[clause.parameter] = argument
+            value = clause.kind.read(argument)
+            earlier = self.options.get(clause.parameter, [])
+            self.options[clause.parameter] = [*earlier, value] if clause.repeats else value
+
+    @contextmanager
+    def at(self, parameter: str) -> Iterator[None]:
+        """Errors inside point at one argument: a clause's parameter, or "" for the operand."""
+        with self._evaluator.at(self.arguments[parameter].node):
+            yield

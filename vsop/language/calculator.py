@@ -1,0 +1,103 @@
+"""Runs scripts: the one path that the prompt, files, `-e`, pipes and Python all take."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+import vsop.language.commands  # noqa: F401 - fills the tables
+from vsop.algebra.universe import Universe
+from vsop.algebra.value import Value
+from vsop.errors import MemoryLimitError, VsopError
+from vsop.language.lexer import Lexer, keywords
+from vsop.language.parser import parse
+from vsop.language.statements import Executor
+from vsop.language.syntax import Statement
+from vsop.limits import MAX_NESTING, MAX_SOURCE_DEPTH
+from vsop.workspace.output import Output
+from vsop.workspace.workspace import Workspace
+
+_FRAMES_PER_BRACKET = 16
+
+
+class Exit(Exception):  # noqa: N818 - it is no error
+    """The script said `exit` or `quit`."""
+
+
+class Calculator:
+    """Runs the language in one workspace. `calculator["F"]` reads or sets a register."""
+
+    def __init__(self, universe: Universe | None = None, output: Output | None = None) -> None:
+        self.universe = Universe() if universe is None else universe
+        self.universe.keywords = keywords()
+        self.workspace = Workspace(self.universe, output or Output())
+        self._scripts: list[str] = []
+
+    def __getitem__(self, register: str) -> Value:
+        return self.workspace.registers[register]
+
+    def __setitem__(self, register: str, value: Value | int) -> None:
+        self.workspace.assign(register, self.universe.value(value))
+
+    def run(self, text: str) -> str:
+        """Runs a script, and returns what it prints. Its first error is raised as `VsopError`."""
+        output = self.workspace.output
+        stream, output.stream = output.stream, io.StringIO()
+        try:
+            with suppress(Exit):
+                self.execute(io.StringIO(text, newline=None))
+            return output.stream.getvalue()
+        finally:
+            output.stream = stream
+
+    def execute(self, lines: Iterable[str], source: str = "") -> None:
+        """Runs each statement as soon as its lines have come. May raise `VsopError` or `Exit`."""
+        for tokens in Lexer(source, self.workspace.declared_keywords).statements(lines):
+            self._execute(parse(tokens))
+
+    def execute_file(self, path: str | os.PathLike[str]) -> None:
+        """Like `execute`, for a script file in UTF-8."""
+        name = os.fspath(path)
+        real = os.path.realpath(name)
+        if real in self._scripts:
+            raise VsopError(f"{name} would source itself without end")
+        if len(self._scripts) >= MAX_SOURCE_DEPTH:
+            raise VsopError(f"scripts source one another more than {MAX_SOURCE_DEPTH} deep")
+        outer = self.workspace.script
+        self._scripts.append(real)
+        self.workspace.script = name
+        try:
+            self.execute(_lines(name), name)
+        finally:
+            self.workspace.script = outer
+            self._scripts.pop()
+
+    def _execute(self, statement: Statement) -> None:
+        limit = sys.getrecursionlimit()
+        deep = len(statement.tokens) > 64
+        try:
+            if deep:
+                sys.setrecursionlimit(limit + _FRAMES_PER_BRACKET * MAX_NESTING)
+            with self.universe.manager.lock:
+                Executor(self, statement).run()
+        except RecursionError:
+            place = statement.place(statement.tree)
+            raise VsopError("this statement nests too deeply", "", place) from None
+        except MemoryError:
+            place = statement.place(statement.tree)
+            raise MemoryLimitError("the system has no more memory to give", "", place) from None
+        finally:
+            if deep:
+                sys.setrecursionlimit(limit)
+
+
+def _lines(path: str) -> Iterable[str]:
+    # Bytes that are not UTF-8 are harmless in a comment, and an error with a place in a name.
+    try:
+        with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+            yield from file
+    except OSError as error:
+        raise VsopError(f"cannot read {path}: {error.strerror}") from None

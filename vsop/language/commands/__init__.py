@@ -1,0 +1,9 @@
+"""Declarations of commands, methods, functions and print switches.
+
+Importing a module here enters its declarations in `vsop.language.registry`. All are imported at
+start-up, so each imports what does the work only when it runs.
+"""
+
+from vsop.language.commands import methods, printing, scripts
+
+__all__ = ["methods", "printing", "scripts"]

@@ -1,0 +1,27 @@
+"""Commands that steer a script."""
+
+from vsop.language.arguments import WORD, Call
+from vsop.language.registry import Command, Kind, operand
+
+_SCRIPT = Kind('"FILE"', lambda argument: argument.workspace.find(WORD.read(argument)))
+
+
+@Command(
+    "source",
+    "Runs the statements of a file. The quotes may be left out.",
+    "",
+    operand(_SCRIPT, "The script."),
+    compound=True,
+)
+def source(call: Call) -> None:
+    """Runs another script in this workspace."""
+    call.calculator.execute_file(call.operand)
+
+
+@Command("exit", "Ends the run, also from a sourced file.", "")
+@Command("quit", "The same as exit.", "")
+def leave(call: Call) -> None:
+    """Ends the run."""
+    from vsop.language.calculator import Exit
+
+    raise Exit

@@ -1,0 +1,336 @@
+"""Splits lines into statements of tokens, and decides from context which words are keywords."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+
+from vsop.algebra.names import RESERVED
+from vsop.errors import VsopError, suggestion
+from vsop.language.parser import grammar
+from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, Command, Kind
+from vsop.language.syntax import Line, Token
+from vsop.limits import MAX_NESTING
+
+# Words that start a statement which the grammar spells out.
+STATEMENT_WORDS = frozenset({"print", "symbol", "autoexport", "assert", "time", "for", "if"})
+BLOCK_WORDS = frozenset({"do", "else", "end"})
+
+_CONTEXTUAL = ("NUMBER", "WORD", "SWITCH")
+_LITERAL = ("COMMENT", "SEPARATOR", "STRING", "NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD")
+_PLAIN = frozenset({"INTEGER", "SIGN", "MULTIPLY", "STRING", "QUOTED", "COMMA", "COMMENT"})
+_CLOSERS = {"(": ")", "{": "}", "[": "]"}
+_CONDITION = r"[ \t]+(?:weight|size|cost)[ \t]*(?:[<>]|[=!]=)"
+_OPERATOR = r"[ \t]*[-+*/%@&|^<>=!?.\[]"
+_STATEMENT_END = r"[ \t]*(?:$|[;#])"
+_INDEX = r"\[[ \t]*[A-Z0-9(]"
+
+
+@cache
+def _scanner(*kinds: str) -> re.Pattern[str]:
+    """Matches the next token of these terminals of the grammar; by default, of the usual ones."""
+    patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in grammar().terminals}
+    first = ("NAMES", "REGISTER", "SIGN", "INTEGER")
+    chosen = kinds or [
+        kind for kind in dict.fromkeys([*first, *patterns]) if kind not in _CONTEXTUAL
+    ]
+    choices = "|".join(f"(?P<{kind}>{patterns[kind]})" for kind in chosen)
+    return re.compile(rf"[ \t]*+(?:{choices}|(?P<JOIN>\\$)|(?P<EOL>$)|(?P<BAD>.))", re.DOTALL)
+
+
+@cache
+def keywords() -> frozenset[str]:
+    """Every word that is a keyword somewhere."""
+    commands = [word for name in COMMANDS for word in name.split()[:1]]
+    clauses = [word for command in COMMANDS.values() for word in command.clauses]
+    return frozenset({*commands, *clauses, *STATEMENT_WORDS, *BLOCK_WORDS, "in", "where", "and"})
+
+
+class Lexer:
+    """Reads one script.
+
+    Args:
+        source: The script's name, for errors.
+        declared: The keywords that a `symbol` statement has declared so far.
+
+    Attributes:
+        tokens: Those of the unfinished statement, without comments.
+        command: The command being read, if any, and `expects`, what its last word takes.
+    """
+
+    def __init__(self, source: str, declared: Container[str] = ()) -> None:
+        self._source = source
+        self._declared = declared
+        self._keywords = keywords()
+        self._usual = _scanner()
+        self._line = Line(source, 0, "")
+        self._position = 0
+        self._joined = False
+        self._brackets: list[Token] = []
+        self._blocks: list[Token] = []
+        self.tokens: list[Token] = []
+        self._start_statement()
+
+    def _start_statement(self) -> None:
+        self._start = len(self.tokens)
+        self.command: Command | None = None
+        self.expects: Kind | None = None
+        self._amount_due = False
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether the lines so far end in a bracket, in a block or with a backslash."""
+        return bool(self._joined or self._brackets or self._blocks)
+
+    def statements(self, lines: Iterable[str]) -> Iterator[list[Token]]:
+        """The tokens of each statement, as soon as it is complete."""
+        for text in lines:
+            yield from self.feed(text)
+        if self._brackets:
+            raise self._unclosed()
+        if self._blocks:
+            block = self._blocks[-1]
+            hint = f"a block is written {block.text} ... do ... end"
+            raise VsopError(f"this {block.text} has no end", hint, block.place())
+        if self.tokens:
+            yield self.tokens
+
+    def feed(self, text: str) -> Iterator[list[Token]]:
+        """Reads one more line, and yields the statements that end on it."""
+        text = text.rstrip("\r\n")
+        line = self._line = Line(self._source, self._line.number + 1, text)
+        self._position = 0
+        self._joined = False
+        while True:
+            literal = self._amount_due or (
+                self.expects and self.expects.literal and not self._brackets
+            )
+            scanner = _scanner(*_LITERAL) if literal else self._usual
+            match = scanner.match(text, self._position)
+            assert match is not None and match.lastgroup  # BAD and EOL leave no gap
+            kind = match.lastgroup
+            column, self._position = match.span(kind)
+            token = Token(kind, match[kind], line, column)
+            if kind == "COMMENT":
+                continue
+            if kind == "EOL" or kind == "SEPARATOR":
+                if statement := self._separate(token):
+                    yield statement
+                if kind == "EOL":
+                    return
+            elif kind == "JOIN":
+                self._joined = True
+                return
+            elif kind == "BAD":
+                from vsop.language.slips import character_error
+
+                raise character_error(line, column, bool(literal))
+            elif literal:
+                self._literal(token)
+            elif kind == "NAMES":
+                self._names(token)
+            elif kind in _PLAIN:
+                self.tokens.append(token)
+            else:
+                self._other(token)
+
+    def _separate(self, token: Token) -> list[Token] | None:
+        if self._brackets:
+            if token.kind == "SEPARATOR":
+                raise self._unclosed()
+            return None
+        statement = None
+        if len(self.tokens) == self._start + 1 and self.tokens[-1].text == "?":
+            self.tokens[-1] = self.tokens[-1]._replace(kind="COMMAND", text="help")
+        if self._blocks:
+            self._add(token, "SEPARATOR")
+        else:
+            statement, self.tokens = self.tokens, []
+        self._start_statement()
+        return statement
+
+    def _unclosed(self) -> VsopError:
+        bracket = self._brackets[-1]
+        hint = f"add {_CLOSERS[bracket.text]}"
+        return VsopError(f"this {bracket.text} is never closed", hint, bracket.place())
+
+    def _add(self, token: Token, kind: str) -> None:
+        self.tokens.append(token._replace(kind=kind))
+
+    def _ahead(self, pattern: str, position: int | None = None) -> re.Match[str] | None:
+        start = self._position if position is None else position
+        return re.compile(pattern).match(self._line.text, start)
+
+    def _take(self, kind: str) -> bool:
+        """Reads a token of this kind if one comes next."""
+        match = _scanner(kind).match(self._line.text, self._position)
+        if match is None or match.lastgroup != kind:
+            return False
+        column, self._position = match.span(kind)
+        self.tokens.append(Token(kind, match[kind], self._line, column))
+        return True
+
+    def _head(self) -> str:
+        """The kind of the first token of the innermost statement."""
+        return self.tokens[self._start].kind if len(self.tokens) > self._start else ""
+
+    def _literal(self, token: Token) -> None:
+        """A token where a number, a text or a word is due."""
+        due, self._amount_due = self._amount_due, False
+        if token.kind == "REGISTER" and self._ahead(r"[^\s;#\")]") and not due:
+            self._position = token.column
+            self._take("WORD")
+        elif token.kind == "REGISTER":
+            self._add(token, "AMOUNT_REGISTER")
+        elif token.kind == "OPEN":
+            self._open(token, "AMOUNT_OPEN")
+        elif token.kind != "WORD" or due or not self._inner_keyword(token):
+            self.tokens.append(token)
+
+    def _other(self, token: Token) -> None:
+        kind = token.kind
+        if kind == "REGISTER":
+            kind = "FUNCTION" if token.text in FUNCTIONS else kind
+        elif kind == "ASSIGN":
+            if self._brackets and self._brackets[-1].line is not token.line:
+                raise self._unclosed()
+        elif token.text in _CLOSERS:
+            self._open(token, kind)
+            return
+        elif kind.endswith("CLOSE"):
+            if self._brackets:
+                self._brackets.pop()
+        elif kind == "METHOD":
+            if token.text[1:] not in METHODS:
+                hint = suggestion(token.text, [f".{name}" for name in METHODS])
+                raise VsopError(f"there is no method {token.text}", hint, token.place())
+            self._detach_last_name()
+            kind = "METHOD_CALL" if METHODS[token.text[1:]].parameter else kind
+        elif kind == "QUESTION" and not self._head():
+            self._add(token, "PRINT")
+            self._take("SWITCH")
+            return
+        elif kind in ("EQUALITY", "ORDERING") and self.tokens:
+            self._amount_due = self.tokens[-1].kind == "MEASURE"
+        self.tokens.append(token if kind is token.kind else token._replace(kind=kind))
+
+    def _open(self, token: Token, kind: str) -> None:
+        if len(self._brackets) >= MAX_NESTING:
+            raise VsopError(f"brackets nest deeper than {MAX_NESTING:,}", "", token.place())
+        if self._head() == "SYMBOL" and all(
+            bracket.kind == "GROUP_OPEN" for bracket in self._brackets
+        ):
+            attached = self._line.text[token.column - 1 : token.column].strip(" \t,")
+            if kind == "OPEN":
+                kind = "COST_OPEN"
+            elif kind == "BRACKET_OPEN" and not (attached and self._ahead(_INDEX, token.column)):
+                kind = "GROUP_OPEN"
+        if kind in ("BRACKET_OPEN", "COST_OPEN"):
+            self._detach_last_name()
+        self._add(token, kind)
+        self._brackets.append(self.tokens[-1])
+        if kind == "COST_OPEN" and self._ahead(r"[^()A-Z]*\)|[ \t]*-?0[XB]?[0-9a-fA-FxX]*[ \t]*\)"):
+            self._take("NUMBER")
+
+    def _detach_last_name(self) -> None:
+        """A method, an index or a cost belongs to the last name of a run alone."""
+        if self.tokens and self.tokens[-1].kind == "NAMES":
+            run = self.tokens[-1]
+            *others, last = run.text.rsplit(None, 1)
+            if others:
+                column = run.column + len(run.text) - len(last)
+                self.tokens[-1:] = [
+                    run._replace(text=others[0]),
+                    Token("NAMES", last, run.line, column),
+                ]
+
+    def _names(self, run: Token) -> None:
+        """Takes the names of a run up to its first possible keyword, or else that word."""
+        if self._keywords.isdisjoint(run.text.split()):
+            self.tokens.append(run)
+            return
+        found = next(word for word in re.finditer(r"\w+", run.text) if word[0] in self._keywords)
+        token = run._replace(text=run.text[: found.start()].rstrip() or found[0])
+        self._position = run.column + len(token.text)
+        if found.start() or not (self._first_keyword(token) or self._inner_keyword(token)):
+            if token.text in RESERVED:
+                if self._brackets and self._brackets[-1].line is not token.line:
+                    raise self._unclosed()
+                hint = f"start a new statement with it, or quote it as a name: '{token.text}'"
+                raise VsopError(f"{token.text} is a reserved word", hint, token.place())
+            self.tokens.append(token)
+
+    def _first_keyword(self, token: Token) -> bool:
+        """Takes a word that starts a statement, or a command after `R =`."""
+        word = token.text
+        assigned = len(self.tokens) == self._start + 2 and self.tokens[-1].kind == "ASSIGN"
+        if self._head() and not assigned:
+            return False
+        if word in STATEMENT_WORDS and not assigned:
+            self._add(token, word.upper())
+            if word in ("print", "symbol"):
+                self._take("SWITCH")
+            elif word in ("for", "if"):
+                if len(self._blocks) >= MAX_NESTING:
+                    raise VsopError(f"blocks nest deeper than {MAX_NESTING:,}", "", token.place())
+                self._blocks.append(token)
+            elif word == "time":
+                self._start_statement()
+            return True
+        second = self._ahead(r"[ \t]+([a-z]\w*)")
+        end = second.end() if second and f"{word} {second[1]}" in COMMANDS else self._position
+        name = " ".join(self._line.text[token.column : end].split())
+        command = COMMANDS.get(name)
+        if command is None:
+            forms = [known for known in COMMANDS if known.startswith(word + " ")]
+            if forms and (not assigned or self._ahead(r'[ \t]*\w*[ \t]*"')):
+                raise VsopError(f"{word} must say what", "write " + ", ".join(forms), token.place())
+            return False
+        if assigned:
+            alone = command.operand is not None and self._ahead(_STATEMENT_END, end)
+            if (
+                not command.has_value
+                or word in self._declared
+                or alone
+                or self._ahead(_OPERATOR, end)
+            ):
+                return False
+        self.tokens.append(
+            Token("COMMAND", self._line.text[token.column : end], token.line, token.column)
+        )
+        self._position = end
+        self.command, self.expects = command, command.operand and command.operand.kind
+        while command.switches and self._take("SWITCH"):
+            pass
+        if name == "source":
+            self._take("STRING") or self._take("WORD")
+        return True
+
+    def _inner_keyword(self, token: Token) -> bool:
+        """Takes a clause word, a word of a block, or a word of a `where`."""
+        word = token.text
+        conditions = word == "and" and any(earlier.kind == "MEASURE" for earlier in self.tokens)
+        if (word == "where" or conditions) and self._ahead(_CONDITION):
+            self._add(token, word.upper())
+            self._take("NAMES")
+            self._add(self.tokens.pop(), "MEASURE")
+            return True
+        if self._brackets:
+            return False
+        if self.command is not None and word in self.command.clauses:
+            self._add(token, "CLAUSE")
+            self.expects = self.command.clauses[word].kind
+            return True
+        if word == "in" and self._head() == "FOR" and len(self.tokens) == self._start + 2:
+            self._add(token, "IN")
+            return True
+        if word not in BLOCK_WORDS or not self._blocks:
+            return False
+        if word == "do" and self._head() not in ("FOR", "IF"):
+            return False
+        self._add(token, word.upper())
+        if word == "end":
+            self._blocks.pop()
+        self._start_statement()
+        return True

@@ -1,0 +1,85 @@
+"""Messages for syntax errors, with a likely fix for the common slips."""
+
+from __future__ import annotations
+
+from vsop.algebra.names import printable
+from vsop.errors import Place, VsopError, suggestion
+from vsop.language.registry import COMMANDS
+from vsop.language.syntax import Line, Token
+
+_WANTED = {
+    "NAMES": "a value",
+    "NUMBER": "a number",
+    "STRING": "a text in double quotes",
+    "REGISTER": "a register",
+    "CLOSE": ")",
+    "COLON": ":",
+    "RANGE": "..",
+    "DO": "do",
+    "IN": "in",
+    "END": "end",
+    "BRACE_OPEN": "{",
+    "BRACE_CLOSE": "}",
+}
+_CHARACTER_HINTS = {
+    "'": "a quoted name needs its closing quote on the same line",
+    '"': "a text needs its closing quote on the same line",
+    ".": "weights are whole numbers; a method follows its dot directly, as in F.Count",
+    "!": "write != for 'differs from'",
+    "\\": "a backslash joins lines only as the last character of one",
+    **dict.fromkeys("\u2018\u2019\u201c\u201d", "use straight quotes"),
+    **dict.fromkeys("\u2212\u2013\u2014", "use the hyphen - for a minus sign"),
+}
+
+
+def character_error(line: Line, column: int, literal: bool) -> VsopError:
+    """No token starts at this column. `literal` says that a number or a text was due."""
+    character = line.text[column]
+    if literal and character == "'":
+        hint = 'file names, columns and user ids go in double quotes, as in "file.csv"'
+    else:
+        fallback = "put other names in single quotes, as in 'whole milk'"
+        hint = _CHARACTER_HINTS.get(character, fallback)
+    return VsopError(f"unexpected {printable(character)}", hint, Place(*line, column, 1))
+
+
+def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> VsopError:
+    """The token at `position`, or the end of the statement, cannot follow those before it."""
+    wanted = next((f"expected {text}" for kind, text in _WANTED.items() if kind in expected), "")
+    if position == len(tokens):
+        last = tokens[-1]
+        place = Place(*last.line, last.column + len(last.text), 1)
+        if "COLON" in expected and any(token.kind == "QUESTION" for token in tokens):
+            wanted = "a choice is written C ? F : G"
+        return VsopError("the statement ends too early", wanted, place)
+    token = tokens[position]
+    hint = _hint(tokens[:position], token) or wanted
+    return VsopError(f"unexpected {printable(token.text)}", hint, token.place())
+
+
+def _hint(before: list[Token], token: Token) -> str:
+    previous = before[-1].kind if before else ""
+    if token.kind == "ASSIGN":
+        if len(before) == 1 and previous == "NAMES":
+            name = before[0].text.capitalize()
+            return f"a register starts with a capital letter, as in {name} = ..."
+        return "write == to compare"
+    if previous == "METHOD_CALL":
+        return f"{before[-1].text} takes an argument in brackets"
+    if token.kind in ("CLOSE", "BRACE_CLOSE", "BRACKET_CLOSE") and previous not in _OPERATORS:
+        return "there is no opening bracket for it, or something is missing before it"
+    if previous in ("NUMBER", "AMOUNT_REGISTER") and token.kind in (*_OPERATORS, "WORD"):
+        return "to compute a number here, put it in brackets, as in (N + 1)"
+    if token.kind == "STRING":
+        first = next((earlier.text for earlier in before if earlier.kind == "NAMES"), "")
+        return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
+    if token.kind == "REGISTER" and previous in ("BRACE_OPEN", "COMMA"):
+        return f"an item that starts with a capital letter is quoted: '{token.text}'"
+    if token.kind == "COMMA":
+        return "a term is written a b c or {a, b, c}"
+    if token.text == "*" and before and before[-1].text == "*":
+        return "there are no powers: a a is a"
+    return ""
+
+
+_OPERATORS = ("SIGN", "SET_SUM", "MEET", "MULTIPLY", "EQUALITY", "ORDERING")

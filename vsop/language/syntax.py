@@ -1,0 +1,69 @@
+"""Tokens, and the syntax tree that refers to them by position."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from vsop.errors import Place
+
+
+class Line(NamedTuple):
+    """One line of a script, without its line end."""
+
+    source: str
+    number: int
+    text: str
+
+
+class Token(NamedTuple):
+    """A piece of a line. `kind` is a terminal of the grammar."""
+
+    kind: str
+    text: str
+    line: Line
+    column: int
+
+    def place(self, last: Token | None = None) -> Place:
+        """Where it stands; with `last`, up to the end of that token or of the line."""
+        last = last or self
+        end = last.column + len(last.text) if last.line is self.line else len(self.line.text)
+        return Place(*self.line, self.column, end - self.column)
+
+
+class Node:
+    """A rule of the grammar or a single token, covering the tokens `first` to `last`.
+
+    A tree holds no text, so all statements with the same kinds of tokens share one.
+    """
+
+    __slots__ = ("children", "first", "last", "type")
+
+    def __init__(self, type: str, children: list[Node], position: int = -1) -> None:
+        self.type = str(type)
+        self.children = children
+        self.first = self.last = position
+        for child in children:
+            if child.first >= 0:
+                self.last = child.last
+                if self.first < 0:
+                    self.first = child.first
+
+
+class Statement(NamedTuple):
+    """A tree, and the tokens that its positions refer to."""
+
+    tree: Node
+    tokens: list[Token]
+
+    def text(self, node: Node) -> str:
+        """The source of a node, on one line."""
+        pieces = []
+        end = None
+        for token in self.tokens[node.first : node.last + 1] if node.first >= 0 else []:
+            pieces.append(token.text if end in (None, token.column) else " " + token.text)
+            end = token.column + len(token.text)
+        return "".join(pieces)
+
+    def place(self, node: Node) -> Place:
+        """Where a node stands."""
+        return self.tokens[node.first].place(self.tokens[node.last])

@@ -1,0 +1,29 @@
+"""The stated limits. Each is set above real use, and input past it is refused."""
+
+import os
+import sys
+from functools import cache
+
+MAX_SYMBOLS = 1_000_000
+MAX_WEIGHT_BITS = 1 << 20
+MAX_DECIMAL_DIGITS = 100
+MAX_NESTING = 2_000
+MAX_SOURCE_DEPTH = 32
+MAX_LOOP_ROUNDS = 10_000_000
+MAX_LISTED_TERMS = 100_000_000
+
+
+@cache
+def default_memory() -> int:
+    """Three quarters of the memory of the machine, or of the container if that has less."""
+    if sys.platform == "win32":
+        import psutil
+
+        return psutil.virtual_memory().total * 3 // 4
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    try:
+        with open("/sys/fs/cgroup/memory.max", "rb") as limit:
+            total = min(total, int(limit.read()))
+    except (OSError, ValueError):
+        pass  # no container, or its limit reads "max"
+    return total * 3 // 4

@@ -1,0 +1,105 @@
+"""The `vsop` command."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+
+from vsop import __version__
+from vsop.errors import VsopError
+
+FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
+
+
+def _memory_size(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([KMGT])I?)?B?", text.upper())
+    size = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " ")) if match else 0
+    if size < 1 << 20:
+        raise argparse.ArgumentTypeError(f"{text} is no size from 1M up, such as 500M or 2G")
+    return size
+
+
+def _options(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        "vsop",
+        description="Computes with weighted families of sets. Without a script, opens the prompt.",
+        epilog="-NUMBER, as in -1000000, limits the number of nodes.",
+        # With a width, argparse need not import shutil at each start.
+        formatter_class=lambda prog: argparse.HelpFormatter(prog, width=88),
+    )
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help="a script to run; - is standard input")
+    add("-e", action="append", default=[], metavar="TEXT", help="statements to run, after FILE")
+    add("-i", action="store_true", help="open the prompt afterwards")
+    add("--format", choices=("table", "csv", "json"), default="table", help="how tables are shown")
+    add("--max-memory", type=_memory_size, metavar="SIZE", help="such as 2G (3/4 of the machine's)")
+    add("--max-nodes", type=int, help=argparse.SUPPRESS)
+    add("--version", action="store_true", help="show the version, and whether it is compiled")
+    spelt: list[str] = []
+    for argument in arguments:
+        if spelt and spelt[-1] == "-e":
+            spelt[-1] = f"-e={argument}"  # a script may start with a minus sign
+        else:
+            spelt.append(re.sub(r"^-(\d+)$", r"--max-nodes=\1", argument))
+    return parser.parse_args(spelt)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from vsop.algebra.universe import Universe
+    from vsop.kernel.store import COMPILED
+    from vsop.language.calculator import Calculator, Exit
+    from vsop.shell.terminal import TerminalOutput
+
+    if options.version:
+        print(f"vsop {__version__} ({'compiled' if COMPILED else 'uncompiled'} kernel)")
+        return 0
+    output = TerminalOutput(table_format=options.format)
+    calculator = Calculator(Universe(options.max_memory, options.max_nodes), output)
+    scripted = options.file is not None or bool(options.e)
+    piped = options.file == "-" or not (scripted or sys.stdin.isatty())
+    try:
+        if piped:
+            calculator.execute(output.piped_lines(), "<stdin>")
+        elif options.file is not None:
+            calculator.execute_file(options.file)
+        for text in options.e:
+            calculator.execute(io.StringIO(text, newline=None))
+    except Exit:
+        return 0
+    except VsopError as error:
+        output.error(error)
+        if not options.i:
+            return FAILED
+    finally:
+        output.end_progress()
+    if options.i or not (scripted or piped):
+        from vsop.shell.prompt import run_prompt
+
+        run_prompt(calculator)
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line, and returns the exit status."""
+    options = _options(sys.argv[1:] if arguments is None else arguments)
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding=encoding, errors="surrogateescape")
+    try:
+        status = _run(options)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except OSError as error:
+        # Python would try to flush the same output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"error: {error.strerror or error}", file=sys.stderr)
+        return FAILED
+    return status

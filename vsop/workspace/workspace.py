@@ -1,0 +1,141 @@
+"""All state of one calculator."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from vsop.algebra.names import quote
+from vsop.algebra.universe import Universe
+from vsop.algebra.value import Value
+from vsop.errors import VsopError, nearest, suggestion
+from vsop.workspace.output import Output
+
+if TYPE_CHECKING:
+    from hrm.history import History
+
+Export = Callable[[Value], Iterable[str]]
+
+
+class Workspace:
+    """Symbols, registers, data and model.
+
+    Setting an attribute is undone if the statement fails, so replace what an attribute holds;
+    never change it in place.
+
+    Attributes:
+        new_on_top: Where new symbols go.
+        declared_keywords: The keywords that a `symbol` statement has declared.
+        script: The path of the running script, if any.
+        history: The current purchase history.
+    """
+
+    def __init__(self, universe: Universe, output: Output) -> None:
+        self.__dict__["universe"] = universe
+        self.universe = universe
+        self.output = output
+        self.registers: dict[str, Value] = {}
+        self.new_on_top = False
+        self.declared_keywords: dict[str, bool] = {}
+        self.script: str | None = None
+        self.history: History | None = None
+        self._watched: dict[str, tuple[str, Export]] = {}
+        self._difference: tuple[Value, Value, Value] | None = None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.universe.journal.put(self.__dict__, name, value)
+
+    def assign(self, register: str, value: Value) -> None:
+        """Sets a register, and exports it if it is watched."""
+        if register in self._watched:
+            path, export = self._watched[register]
+            self.write_file(path, export(value))
+        if register in ("C_alpha", "C_beta"):
+            self._difference = None
+        self.universe.journal.put(self.registers, register, value)
+
+    def watch(self, register: str, path: str, export: Export) -> None:
+        """Writes each later value of a register to a file."""
+        if not os.path.isdir(os.path.dirname(path) or "."):
+            raise VsopError(f"cannot write {path}: there is no folder {os.path.dirname(path)}")
+        self.universe.journal.put(self._watched, register, (path, export))
+
+    def write_file(self, path: str, pieces: Iterable[str]) -> None:
+        """Writes text to a file, all or nothing."""
+        from vsop.formats.files import atomic_write
+
+        with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8") as file:
+            file.writelines(pieces)
+
+    def find(self, path: str) -> str:
+        """A file to read: in the working directory, or else beside the running script."""
+        if "\0" in path:
+            raise VsopError("a file name cannot hold a NUL character")
+        path = os.path.expanduser(path)
+        beside = os.path.join(os.path.dirname(self.script or ""), path)
+        return beside if not os.path.exists(path) and os.path.exists(beside) else path
+
+    def classes(self) -> tuple[Value, Value]:
+        """`C_alpha` and `C_beta`."""
+        for name in ("C_alpha", "C_beta"):
+            if name not in self.registers:
+                raise VsopError(
+                    f"there is no register {name}",
+                    'set C_alpha and C_beta, load a file with class "c" want "v", or name a value',
+                )
+        return self.registers["C_alpha"], self.registers["C_beta"]
+
+    def difference(self) -> Value:
+        """`C_alpha - C_beta`, computed once for each pair of classes."""
+        wanted, others = self.classes()
+        if self._difference is None or self._difference[:2] != (wanted, others):
+            self._difference = (wanted, others, wanted - others)
+        return self._difference[2]
+
+    def declare(self, name: str, *, bare: bool = False, by_statement: bool = False) -> None:
+        """Declares a symbol at the current end. A keyword that was typed bare prints bare."""
+        universe = self.universe
+        universe.declare(name, top=self.new_on_top)
+        if bare and name in universe.keywords:
+            universe.journal.put(universe.bare_keywords, name, True)
+            if by_statement:
+                universe.journal.put(self.declared_keywords, name, True)
+
+    def columns(self) -> list[str]:
+        """The names of the columns that have been loaded."""
+        return [key for key in self.universe.groups if isinstance(key, str)]
+
+    def column_items(self, column: str) -> Sequence[str]:
+        """The items of a column, named in any letter case. A one-hot column is its own item."""
+        columns = self.columns()
+        matches = [name for name in columns if name.casefold() == column.strip().casefold()]
+        if matches:
+            return self.universe.groups[column if column in matches else matches[0]]
+        if column in self.universe:
+            return [column]
+        listed = f"the columns are {', '.join(columns[:40])}" if columns else "no table is loaded"
+        item = nearest(column, self.universe.numbers)
+        hint = suggestion(column, columns) or (f"did you mean {quote(item)}?" if item else listed)
+        raise VsopError(f'there is no column "{column}"', hint)
+
+    def unknown_item(self, name: str) -> VsopError:
+        """The error for a name that should be an item, with the nearest item or column."""
+        spellings = {item: quote(item) for item in self.universe.numbers}
+        spellings |= {column: f'"{column}"' for column in self.columns()}
+        near = nearest(name, spellings)
+        hint = f"did you mean {spellings[near]}?" if near else ""
+        return VsopError(f"there is no item {quote(name)}", hint)
+
+    def note_symbols(self, heading: str, names: Sequence[str]) -> None:
+        """One short note that lists symbols."""
+        more = f" and {len(names) - 10} more" if len(names) > 10 else ""
+        self.output.note(f"{heading} {' '.join(map(quote, names[:10]))}{more}")
+
+    def note_new_symbols(self, names: Sequence[str]) -> None:
+        """One note for the symbols that a statement declared on the spot."""
+        self.note_symbols("new symbol:" if len(names) == 1 else "new symbols:", names)
+        for name in names:
+            if len(name) > 1 and name.isalpha() and all(letter in self.universe for letter in name):
+                self.output.note(f"{name} is one symbol; for a product, write {' '.join(name)}")
+                break
