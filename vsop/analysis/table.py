@@ -27,7 +27,7 @@ class Row(tuple[Any, ...]):
         return self[column]
 
     @property
-    def count(self) -> Any:  # type: ignore[override]
+    def count(self) -> Any:
         """The column of that name, which a tuple's method would hide."""
         return self.__getattr__("count")
 

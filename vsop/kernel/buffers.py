@@ -75,7 +75,7 @@ class Buffer:
 
     def view(self) -> memoryview:
         """The elements as integers, for Python and NumPy. A struct is four in a row."""
-        used = self.memory[: self.size * self.width]
+        used: memoryview = self.memory[: self.size * self.width]
         return used.cast("q") if self.width == 8 else used.cast("i")
 
 

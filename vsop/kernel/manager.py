@@ -61,7 +61,7 @@ class Manager:
     """
 
     store = cython.declare(Store, visibility="readonly")
-    lock = cython.declare(object, visibility="readonly")
+    lock: Any = cython.declare(object, visibility="readonly")
     collections = cython.declare(cython.longlong, visibility="readonly")
     roots: Ints  # by slot: a node id, or for a free slot -1 less the next free one
     free_slot: cython.int

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from vsop.language.calculator import Calculator
     from vsop.language.expressions import Evaluator
+    from vsop.workspace.workspace import Workspace
 
 _LITERALS = ("STRING", "WORD", "NUMBER", "AMOUNT_REGISTER")
 
@@ -27,7 +28,7 @@ class Argument:
 
     def __init__(self, evaluator: Evaluator, command: Command, clause: Clause, node: Node) -> None:
         self.evaluator = evaluator
-        self.workspace = evaluator.workspace
+        self.workspace: Workspace = evaluator.workspace
         self.command = command
         self.clause = clause
         self.node = node

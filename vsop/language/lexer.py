@@ -300,7 +300,7 @@ class Lexer:
             Token("COMMAND", self._line.text[token.column : end], token.line, token.column)
         )
         self._position = end
-        self.command, self.expects = command, command.operand and command.operand.kind
+        self.command, self.expects = command, command.operand.kind if command.operand else None
         while command.switches and self._take("SWITCH"):
             pass
         if name == "source":
