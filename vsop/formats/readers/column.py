@@ -14,7 +14,11 @@ from numpy.typing import ArrayLike
 
 from vsop.formats.readers.arrays import Flags, Ints, look_up, tally
 
+NOT_AVAILABLE = ("?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "\\n")
+"""How programs write a gap in a column of numbers or ids."""
+
 _WHOLE_WITH_POINT = re.compile(r"-?\d+\.0+")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ODD_SPACES = str.maketrans("\u00a0\u202f\u2007", "   ", "\ufeff\u200b")
 
 
@@ -30,6 +34,11 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_ODD_SPACES))
     return text.strip()
+
+
+def fold(text: str) -> str:
+    """The same text for spellings that differ only in letter case or in full-width letters."""
+    return (text if text.isascii() else text.translate(_FULL_WIDTH)).casefold()
 
 
 def plain_id(text: str) -> str:
@@ -114,11 +123,11 @@ class Column:
 
         A spelling in `known` wins, and otherwise the commonest.
         """
-        settled = {name.casefold(): name for name in known}
+        keys = list(map(fold, self.values))
+        settled = {fold(name): name for name in known}
         best: dict[str, str] = {}
         for index in np.argsort(-self.counts, kind="stable").tolist():
-            value = self.values[index]
-            folded = value.casefold()
-            best.setdefault(folded, value if value in known else settled.get(folded, value))
-        changed = {v: best[v.casefold()] for v in self.values if best[v.casefold()] != v}
+            value, key = self.values[index], keys[index]
+            best.setdefault(key, value if value in known else settled.get(key, value))
+        changed = {v: best[key] for v, key in zip(self.values, keys, strict=True) if best[key] != v}
         return (self.respell(changed.get(v, v) for v in self.values) if changed else self), changed

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from vsop.errors import VsopError
 from vsop.formats.readers.grid import Grid, split
+from vsop.formats.readers.header import usual_width
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.wording import quoted
 
@@ -83,14 +83,14 @@ def _table_separator(sample: bytes, suffix: str, named: Sequence[str]) -> str:
         shows_names = bool(wanted) and any(
             wanted <= {cell.casefold() for cell in row} for row in grid.head(30)
         )
-        width, rows = max(Counter(widths).items(), key=lambda pair: pair[::-1], default=(1, 0))
-        if separator == NO_SEPARATOR:
+        if separator == NO_SEPARATOR or not widths:
             return shows_names, 0.01
-        # Above a few rows, titles can outnumber the table.
-        if width == 1 and len(widths) > 1 and widths[-1] == widths[-2] > 1 and len(widths) < 10:
-            width, rows = widths[-1], widths.count(widths[-1])
-        is_cut = width > 1 or (bool(widths) and widths[0] > 1 and separator != " ")
-        return shows_names, rows / len(widths) * (0.5 if separator == " " else 1) if is_cut else 0
+        width = usual_width(widths)
+        if separator == " " and widths[0] != width:  # words rather than cells
+            return shows_names, 0
+        if width == 1:
+            return shows_names, 0.02 if widths[0] > 1 else 0
+        return shows_names, widths.count(width) / len(widths) / (2 if separator == " " else 1)
 
     spaces = "" if suffix in (".csv", ".tsv") else " "
     found = [separator for separator in _SEPARATORS + spaces if separator.encode() in sample]
@@ -99,6 +99,8 @@ def _table_separator(sample: bytes, suffix: str, named: Sequence[str]) -> str:
 
 def _basket_separator(sample: bytes, data: bytes, suffix: str) -> str:
     """The separator that cuts most lines. Spaces, which names hold too, are the last resort."""
+    if not sample.strip(b"0123456789 \t\n") and (b" " in sample or b"\t" in sample):
+        return " "
     unquoted = re.sub(rb'"[^"\n]*"', b"x", sample)
     lines = [line.strip() for line in unquoted.split(b"\n", 10 * _SAMPLE_ROWS)]
     cuts = {mark: sum(mark.encode() in line for line in lines) for mark in _SEPARATORS + " "}

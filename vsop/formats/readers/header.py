@@ -6,11 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from vsop.formats.readers.column import clean
+from vsop.formats.readers.column import NOT_AVAILABLE, clean
 
 SAMPLE_ROWS = 100
 _MOST_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
+
+
+def usual_width(widths: list[int]) -> int:
+    """The commonest number of cells in a row, not counting titles. A tie goes to the earliest."""
+    titles = next((i for i, width in enumerate(widths[:_MOST_TITLE_ROWS]) if width > 1), 0)
+    width, rows = Counter(widths[titles:]).most_common(1)[0]
+    return width if rows > 1 or len(widths) - titles > 1 else widths[0]
 
 
 def find_header(rows: list[list[str]], named: Sequence[str]) -> int | None:
@@ -20,7 +27,7 @@ def find_header(rows: list[list[str]], named: Sequence[str]) -> int | None:
     wide as the table and leaves no column in use without a name.
     """
     top = rows[:_MOST_TITLE_ROWS]
-    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    width = usual_width(list(map(len, rows)))
     used = {i for row in rows if len(row) >= width for i, cell in enumerate(row[:width]) if cell}
     filled = [{i for i, cell in enumerate(row) if cell} for row in top]
     wanted = {clean(name).casefold() for name in named}
@@ -67,6 +74,18 @@ def _stands_out(rows: list[list[str]], index: int) -> bool:
         if cells and cell and not _numbers([cell]) and _numbers(cells) == len(cells):
             return True
     return _recurring(rows, index) == 0 and len(below) > 1 and _recurring(rows, index + 1) > 0
+
+
+def is_units_row(rows: list[list[str]], index: int) -> bool:
+    """Whether a row has no digits, and is filled only in columns that hold numbers below it."""
+    row, below = rows[index] if index < len(rows) else [], rows[index + 1 :]
+    numeric = set()
+    for i in range(len(row)):
+        cells = [other[i] for other in below if i < len(other) and other[i]]
+        if len(cells) > 2 and _numbers(cells) == len(cells):
+            numeric.add(i)
+    units = {i for i, cell in enumerate(row) if cell.casefold() not in ("", *NOT_AVAILABLE)}
+    return set() < units <= numeric and not any(re.search(r"\b\d", row[i]) for i in units)
 
 
 def distinct_names(cells: Sequence[str]) -> list[str]:

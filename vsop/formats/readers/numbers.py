@@ -11,9 +11,6 @@ from vsop.formats.readers.column import Column
 from vsop.formats.readers.sheet import Sheet
 from vsop.formats.readers.wording import quoted
 
-NOT_AVAILABLE = ("?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "\\n")
-"""How programs write a gap in a column of numbers, ids or dates."""
-
 
 def _pattern(point: str, thousands: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|\d+"

@@ -18,9 +18,9 @@ from vsop.formats.readers.arrays import (
     take_rows,
 )
 from vsop.formats.readers.baskets import item_order, list_column, list_members
-from vsop.formats.readers.column import Column, plain_id
+from vsop.formats.readers.column import NOT_AVAILABLE, Column, plain_id
 from vsop.formats.readers.dates import parse_dates
-from vsop.formats.readers.numbers import NOT_AVAILABLE, plain_numbers
+from vsop.formats.readers.numbers import plain_numbers
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.records import Buyers, Records
 from vsop.formats.readers.sheet import SKIP_HINT, Sheet
@@ -139,7 +139,7 @@ def _times(sheet: Sheet) -> Floats:
         found = "nothing" if code < 0 else f"{quoted(column.values[code])}, which is not a date,"
         return f"has {found} in column {quoted(column.name)}"
 
-    hint = f'name the format, as in dates "%d/%m/%Y"; or {SKIP_HINT}'
+    hint = f'{SKIP_HINT}; dates "%d/%m/%Y" names a format'
     if column.values and np.isnan(times).all() and column.values[0][1:3].count(":"):
         hint = 'name the column of dates too, as in time "date" "time"'
     bad = np.isnan(per_row)
@@ -167,7 +167,7 @@ def _check_prices(sheet: Sheet, name: str) -> None:
             f"has {quoted(column.values[column.codes[row]])}, which is not a price, "
             f"in column {quoted(column.name)}"
         ),
-        f"name it in missing; or {SKIP_HINT}",
+        f"{SKIP_HINT}; missing names values that stand for no price",
     )
 
 

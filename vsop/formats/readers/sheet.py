@@ -10,9 +10,9 @@ import numpy as np
 
 from vsop.errors import VsopError, nearest
 from vsop.formats.readers.arrays import Flags, Ints, look_up
-from vsop.formats.readers.column import Column, clean, plain_id
+from vsop.formats.readers.column import Column, clean, fold, plain_id
 from vsop.formats.readers.grid import Grid
-from vsop.formats.readers.header import SAMPLE_ROWS, distinct_names, find_header
+from vsop.formats.readers.header import SAMPLE_ROWS, distinct_names, find_header, is_units_row
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.wording import counted, listed, quoted
@@ -68,17 +68,24 @@ class Sheet:
         index = index or 0
         if index:
             self.notes.append(f"left out what is above the header, {self._place(index)}")
+        if is_units_row(rows, index + 1):
+            self.notes.append(f"left out {self._place(index + 1)}, which gives units")
+            return rows[index], index + 2
         return rows[index], index + 1
 
     def _ragged_header(self) -> tuple[list[str], int]:
         if self.grid.names is not None or self.options.named_columns:
             return self._table_header()
-        if not self.options.header:
-            return [], 0
-        rows, lines = self.grid.head(2), self.grid.lines
-        under_title = len(rows) == 2 and not any(rows[0][1:]) and lines[1] > lines[0] + 1
-        index = int(under_title and all(rows[1]) and len(rows[1]) > 1)
-        return rows[index], index + 1
+        rows, gaps = self.grid.head(SAMPLE_ROWS), np.diff(self.grid.lines[:SAMPLE_ROWS]) > 1
+        # A phrase that stands alone, above the only empty line, and never comes again.
+        has_title = len(rows) > 1 and not any(rows[0][1:]) and gaps[0] and not gaps[1:].any()
+        if has_title and not self.options.header:
+            comes_again = np.count_nonzero(self.grid.codes == self.grid.codes[0]) > 1
+            has_title = " " in rows[0][0] and len(rows) > 5 and not comes_again
+        first = int(has_title)
+        if has_title:
+            self.notes.append(f"left out the title, {quoted(rows[0][0])}")
+        return (rows[first], first + 1) if self.options.header else ([], first)
 
     def _place(self, row: int) -> str:
         return f"{self.grid.unit} {self.grid.lines[row]}"
@@ -107,8 +114,9 @@ class Sheet:
 
     def _drop_repeated_headers(self) -> None:
         """Files that were joined end to end repeat their header."""
-        if self._first and len(self.header) > 1:
-            header = self.grid.codes[self.grid.offsets[self._first - 1] :]
+        above = self.grid.head(self._first)
+        if len(self.header) > 1 and self.header in above:
+            header = self.grid.codes[self.grid.offsets[above.index(self.header)] :]
             same = self._raw(0) == header[0]
             for position in range(1, len(self.header)):
                 if same.any():
@@ -189,7 +197,7 @@ class Sheet:
         """Which rows have one of these values in a column. Each must occur."""
 
         def key(text: str) -> str:
-            return text if self.options.exact else plain_id(text).casefold()
+            return text if self.options.exact else plain_id(fold(text).removesuffix("."))
 
         column = self.column(name)
         keys, wanted = list(map(key, column.values)), {key(clean(value)) for value in values}

@@ -20,7 +20,7 @@ HISTORY_COLUMNS = ["user", "basket", "items"]
 """The columns of JSON in the form `{user: [[item, ...], ...]}`."""
 
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-_JSON_START = re.compile(r'\s*(\[\s*[\[{]|\{\s*"[^"\n]*"\s*:)')
+_JSON_START = re.compile(r'\s*(\[\s*["\[{]|\{\s*"[^"\n]*"\s*:)')
 _ARFF_START = re.compile(r"(\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
 _ARFF_DATA = re.compile(rb"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _ARFF_ATTRIBUTE = re.compile(
@@ -89,12 +89,19 @@ def _read_workbook(path: str | Path, content: bytes, wanted: str | None) -> Grid
                 f"{path} has no sheet {quoted(wanted or '')}", f"its sheets are {listed(names, 30)}"
             )
         for name in chosen:
-            if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+            is_ods = b"opendocument" in content[:200]  # whose merged cells calamine cannot list
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+            if rows := sheet.to_python(skip_empty_area=False):
                 break
     except (CalamineError, zipfile.BadZipFile) as error:
         raise VsopError(
             f"{path} cannot be read as a workbook: {error}", "if it is a zip archive, unpack it"
         ) from None
+    # A cell merged downward, such as an order's number, belongs to each of its rows.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row):
+                row[left] = rows[top][left]
     grid = grid_of_rows((map(_cell, row) for row in rows), "row")
     if len(chosen) > 1:
         grid.notes.append(f'read the sheet {quoted(name)} of {listed(names)}; sheet "name" picks')
