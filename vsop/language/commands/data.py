@@ -1,0 +1,118 @@
+"""`load` and `row`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vsop.errors import VsopError
+from vsop.language.arguments import COLUMN, COLUMNS, COUNT, FILE, FLAG, TEXT, Argument, Call
+from vsop.language.registry import Clause, Command, Kind, operand
+
+if TYPE_CHECKING:
+    from vsop.algebra.value import Value
+    from vsop.workspace.loading import Layout
+
+
+def _values(argument: Argument) -> list[str]:
+    """Cell values. A number needs no quotes."""
+    return [argument.evaluator.text(part).strip('"') for part in argument.each("STRING", "NUMBER")]
+
+
+def _only(argument: Argument) -> tuple[str, list[str]]:
+    column, *values = _values(argument)
+    if not values:
+        raise argument.error()
+    return column, values
+
+
+_VALUES = Kind('"VALUE" ...', _values)
+_IGNORE = Clause("ignore", COLUMNS, "Columns to leave out.")
+_CLASS_CLAUSES = [
+    Clause("class", COLUMN, "The column that sorts records into C_alpha and C_beta.", "class_column"),
+    Clause("want", _VALUES, "The classes that make up C_alpha."),
+    Clause("against", _VALUES, "The classes that make up C_beta; by default all others."),
+]
+_FILE_CLAUSES = [
+    Clause(
+        "only",
+        Kind('"COLUMN" "VALUE" ...', _only),
+        "Keeps the rows that have one of the values in that column.",
+        repeats=True,
+    ),
+    Clause("missing", _VALUES, "Values that count as empty cells."),
+    Clause("header", FLAG, "The first row names the columns, even if it looks like a record."),
+    Clause("separator", TEXT, 'Such as ";", "tab" or "space"; by default found from the file.'),
+    Clause("encoding", TEXT, "Needed for any but UTF-8, UTF-16 and cp1252."),
+    Clause("sheet", TEXT, "The sheet of a workbook; by default the first with any cells."),
+    Clause("decimal", TEXT, 'The decimal mark, "." or ",", where numbers fit both.'),
+    Clause("dates", TEXT, 'The format of dates, such as "%d/%m/%Y".'),
+    Clause("exact", FLAG, "Keeps apart spellings that differ in letter case, and 7 and 7.0."),
+    Clause("skip_bad", FLAG, "Leaves out damaged rows instead of stopping at the first."),
+]
+_ORDER_COLUMNS = [
+    Clause("item", COLUMN, "What was bought."),
+    Clause("basket", COLUMN, "The basket's id. Without it, a basket is a user's rows at one time."),
+    Clause("user", COLUMN, "Who bought it. The orders become the current purchase history."),
+    Clause("time", COLUMNS, "When: dates or numbers, or a column of dates and one of times."),
+    Clause("price", COLUMN, "Each item's median price becomes its cost."),
+]
+ORDER_CLAUSES = [*_ORDER_COLUMNS, *_FILE_CLAUSES]
+"""For other commands that read orders, with `vsop.workspace.loading.load`."""
+
+
+def _declare_load(layout: Layout, summary: str, example: str, own: list[Clause]) -> None:
+    clauses = [*own, *_CLASS_CLAUSES, *_FILE_CLAUSES]
+    source = operand(FILE, "CSV, TSV, JSON, Parquet, ARFF or a workbook, perhaps gzipped.")
+
+    @Command(f"load {layout}", summary, example, source, clauses, has_value=True)
+    def run(call: Call) -> Value | None:
+        from vsop.workspace.loading import load
+
+        value = load(call.workspace, layout, call.operand, call.options).value
+        if call.assigned:
+            return value
+        # The notes say what was read; forty records on the screen would only bury them.
+        call.workspace.assign("_", value)
+        return None
+
+
+_LOANS = 'load table "examples/data/loans.csv" class "outcome" want "repaid"'
+
+_declare_load(
+    "baskets",
+    "Reads one item set a line. A set's weight is how often it occurs.",
+    'B = load baskets "examples/data/baskets.csv"\nB where weight >= 6',
+    [Clause("column", COLUMN, "The column that lists each basket's items, if one does."), _IGNORE],
+)
+_declare_load(
+    "table",
+    "Reads one record a row, with items 'column=value'. A column is an exclusive group.",
+    f"{_LOANS}\nC_alpha.TotalVal",
+    [Clause("bins", COUNT, "Ranges for a column of many numbers: by default 4; 0 for none."), _IGNORE],
+)
+_declare_load(
+    "text",
+    "Reads the lower-cased words of one column, a record for each row.",
+    'T = load text "examples/data/orders.csv" column "product"\nT.Restrict(milk)',
+    [Clause("column", COLUMN, "The column of text.")],
+)
+_declare_load(
+    "orders",
+    "Reads one row for each purchased item, and gives the baskets.",
+    'B = load orders "examples/data/orders.csv" item "product" basket "order"\nB.TotalVal',
+    _ORDER_COLUMNS,
+)
+
+
+@Command(
+    "row",
+    "A data row of the last file loaded, as one term without its class. For orders, a basket.",
+    f"{_LOANS}\nrow 1",
+    operand(COUNT, "Its number, from 1."),
+    has_value=True,
+)
+def row(call: Call) -> Value:
+    """One record of the last file."""
+    if call.workspace.data is None:
+        raise VsopError("no file has been loaded", 'start with: load table "FILE"')
+    return call.workspace.data.row(call.operand)

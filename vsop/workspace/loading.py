@@ -1,0 +1,262 @@
+"""Data files as values. docs/data.md describes the layouts and every clause."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+import numpy as np
+
+from vsop.algebra.universe import Universe
+from vsop.algebra.value import Value
+from vsop.errors import VsopError
+from vsop.formats.files import protect
+from vsop.formats.readers.arrays import Flags, take_rows
+from vsop.formats.readers.baskets import read_baskets
+from vsop.formats.readers.options import Options, Ranges
+from vsop.formats.readers.orders import read_orders
+from vsop.formats.readers.records import Records
+from vsop.formats.readers.table import read_table
+from vsop.formats.readers.text import read_words
+from vsop.formats.readers.wording import counted, quoted
+from vsop.limits import MAX_SYMBOLS
+
+if TYPE_CHECKING:
+    from hrm.history import History
+    from vsop.workspace.workspace import Workspace
+
+Layout = Literal["baskets", "table", "text", "orders"]
+Path = str | PathLike[str]
+Texts = str | int | Sequence[str | int]
+"""One text or several. A whole number stands for its digits."""
+
+_READERS = {"baskets": read_baskets, "table": read_table, "text": read_words, "orders": read_orders}
+_READING_SHARE = 0.4  # of a load's time, roughly; the rest goes into building the diagram
+
+
+class Clauses(TypedDict, total=False):
+    """What every layout takes. `class_column` is the language's `class`."""
+
+    only: Mapping[str, Texts]
+    class_column: str
+    want: Texts
+    against: Texts
+    missing: Texts
+    separator: str
+    encoding: str
+    sheet: str
+    decimal: str
+    dates: str
+    header: bool
+    exact: bool
+    skip_bad: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """What a file held.
+
+    Attributes:
+        path: The file.
+        value: Each record as a term, weighted by how often it occurs. It has no class items.
+        wanted: With `class_column`, the records of the wanted class: the language's `C_alpha`.
+        others: The records that are set against them: `C_beta`.
+        history: For orders with users, who bought what in which order.
+        notes: What was read, and what was left out.
+    """
+
+    path: str
+    value: Value
+    wanted: Value | None
+    others: Value | None
+    history: History | None
+    notes: list[str]
+    records: Records = field(repr=False)
+
+    def row(self, number: int) -> Value:
+        """The file's data row of that number, from 1, as one term. For orders, that basket."""
+        records = self.records
+        if not 1 <= number <= records.total:
+            raise VsopError(f"there is no row {number}", f"{self.path} has 1 to {records.total}")
+        index = number - 1
+        if records.numbers is not None:
+            index = int(np.searchsorted(records.numbers, number))
+            if number not in records.numbers[index : index + 1]:
+                near = records.numbers[min(index, len(records) - 1)]
+                raise VsopError(
+                    f"row {number} of {self.path} was left out of the load", f"row {near} is in"
+                )
+        return self.value.universe.from_sets([records.items(index)])
+
+
+def load_baskets(
+    path: Path,
+    universe: Universe | None = None,
+    *,
+    column: str | None = None,
+    ignore: Texts = (),
+    **clauses: Unpack[Clauses],
+) -> Data:
+    """One item set a line, into a universe or else a new one."""
+    return _load("baskets", path, universe, {"column": column, "ignore": ignore, **clauses})
+
+
+def load_table(
+    path: Path,
+    universe: Universe | None = None,
+    *,
+    bins: int | None = None,
+    ignore: Texts = (),
+    **clauses: Unpack[Clauses],
+) -> Data:
+    """One record a row, with items `column=value`. The universe keeps each column's ranges."""
+    return _load("table", path, universe, {"bins": bins, "ignore": ignore, **clauses})
+
+
+def load_text(
+    path: Path,
+    universe: Universe | None = None,
+    *,
+    column: str | None = None,
+    **clauses: Unpack[Clauses],
+) -> Data:
+    """The lower-cased words of one column, a record for each row."""
+    return _load("text", path, universe, {"column": column, **clauses})
+
+
+def load_orders(
+    path: Path,
+    universe: Universe | None = None,
+    *,
+    item: str | None = None,
+    basket: str | None = None,
+    user: str | None = None,
+    time: Texts = (),
+    price: str | None = None,
+    **clauses: Unpack[Clauses],
+) -> Data:
+    """The baskets of a file with one row for each purchased item. Prices become costs."""
+    columns = {"item": item, "basket": basket, "user": user, "time": time, "price": price}
+    return _load("orders", path, universe, {**columns, **clauses})
+
+
+def load(workspace: Workspace, layout: Layout, path: str, clauses: Mapping[str, Any]) -> Data:
+    """Loads a file as the command does: its classes, history and rows become the current ones."""
+    output, label = workspace.output, f"loading {path}"
+    try:
+        data = _load(
+            layout, path, workspace.universe, clauses, lambda done: output.progress(label, done, 1)
+        )
+    finally:
+        output.progress(label, 1, 1)
+    workspace.data = data
+    for note in data.notes:
+        output.note(note)
+    if data.wanted is not None and data.others is not None:
+        workspace.assign("C_alpha", data.wanted)
+        workspace.assign("C_beta", data.others)
+    if data.history is not None:
+        workspace.history = data.history
+    return data
+
+
+def _load(
+    layout: Layout,
+    path: Path,
+    universe: Universe | None,
+    clauses: Mapping[str, Any],
+    progress: Callable[[float], None] = lambda done: None,
+) -> Data:
+    path, universe = fspath(path), Universe() if universe is None else universe
+    with universe.manager.lock, universe.journal:
+        options = _options(clauses, universe, lambda done: progress(_READING_SHARE * done))
+        records = _READERS[layout](path, options)
+        _declare(universe, records)
+        wanted = others = None
+        notes = records.notes
+        if records.classes is None:
+            value = _build(universe, records, None)
+        else:
+            parts, sizes = [], []
+            for rows in (*records.classes, ~(records.classes[0] | records.classes[1])):
+                progress(_READING_SHARE + sum(sizes) / len(records) / 2)
+                parts.append(_build(universe, records, rows))
+                sizes.append(int(np.count_nonzero(rows)))
+            value, wanted, others = universe.sum(parts), parts[0], parts[1]
+            neither = f"; {sizes[2]:,} in neither" if sizes[2] else ""
+            notes.append(f"C_alpha has {counted(sizes[0], 'record')}, C_beta {sizes[1]:,}{neither}")
+        history = _history(records)
+    protect(path)
+    return Data(path, value, wanted, others, history, notes, records)
+
+
+def _texts(given: Texts) -> list[str]:
+    return [str(given)] if isinstance(given, str | int) else list(map(str, given))
+
+
+def _options(
+    clauses: Mapping[str, Any], universe: Universe, progress: Callable[[float], None]
+) -> Options:
+    given = dict(clauses)
+    for name in given.keys() & {"want", "against", "missing", "ignore", "time"}:
+        given[name] = _texts(given[name])
+    # The language gives `only` as pairs, in which a column may come again.
+    only: dict[str, list[str]] = {}
+    pairs = given.pop("only", ())
+    for column, values in pairs.items() if isinstance(pairs, Mapping) else pairs:
+        only.setdefault(column, []).extend(_texts(values))
+    columns = {
+        name: Ranges(*universe.ranges[name]) if name in universe.ranges else None
+        for name in universe.groups
+        if isinstance(name, str)
+    }
+    return Options(
+        **given, only=only, known_items=universe.numbers, known_columns=columns, progress=progress
+    )
+
+
+def _declare(universe: Universe, records: Records) -> None:
+    if len(records.names) > MAX_SYMBOLS:
+        widest = max(records.groups, key=lambda name: len(records.groups[name]), default=None)
+        raise VsopError(
+            f"the file has {len(records.names):,} items; the limit is {MAX_SYMBOLS:,}",
+            "check the separator" if widest is None else f"add ignore {quoted(widest)}",
+        )
+    starts = {items[0]: column for column, items in records.groups.items()}
+    for name in records.names:
+        if name in starts:
+            universe.declare_group(starts[name], records.groups[starts[name]])
+        elif name not in universe:
+            universe.declare(name)
+    for column, ranges in records.ranges.items():
+        universe.journal.put(universe.ranges, column, tuple(ranges))
+    for name, cost in records.costs.items():
+        universe.set_cost(name, cost)
+
+
+def _build(universe: Universe, records: Records, rows: Flags | None) -> Value:
+    offsets, codes = records.offsets, records.codes
+    if rows is not None:
+        offsets, codes = take_rows(offsets, codes, np.flatnonzero(rows))
+    return universe.from_rows(records.names, offsets, codes)
+
+
+def _history(records: Records) -> History | None:
+    buyers = records.buyers
+    if buyers is None or not buyers.names:
+        return None
+    from hrm.history import History
+
+    owned = np.flatnonzero(buyers.codes >= 0)
+    offsets, items = take_rows(records.offsets, records.codes, owned)
+    baskets = np.repeat(owned, np.diff(offsets))
+    return History.from_arrays(
+        buyers.names,
+        records.names,
+        user=buyers.codes[baskets],
+        basket=baskets,
+        item=items,
+        time=None if buyers.times is None else buyers.times[baskets],
+    )
