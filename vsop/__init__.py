@@ -11,7 +11,14 @@ if TYPE_CHECKING:
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
+    from vsop.formats.tables import table_text as table_text
+    from vsop.formats.tables import write_table as write_table
     from vsop.language.calculator import Calculator as Calculator
+    from vsop.workspace.loading import Data as Data
+    from vsop.workspace.loading import load_baskets as load_baskets
+    from vsop.workspace.loading import load_orders as load_orders
+    from vsop.workspace.loading import load_table as load_table
+    from vsop.workspace.loading import load_text as load_text
 
 # Each name is imported on first use, to keep start-up short.
 _EXPORTS = {
@@ -19,7 +26,9 @@ _EXPORTS = {
     "algebra.value": "Value",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
+    "formats.tables": "table_text write_table",
     "language.calculator": "Calculator",
+    "workspace.loading": "Data load_baskets load_orders load_table load_text",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

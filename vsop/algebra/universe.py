@@ -43,6 +43,8 @@ class Universe:
         self.numbers: dict[str, int] = {}
         self.costs: dict[str, Decimal] = {}  # only those that were given
         self.groups: dict[str | int, tuple[str, ...]] = {}
+        # For a column of numbers: where its ranges start, and the numbers that stand alone.
+        self.ranges: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {}
         self.keywords: Container[str] = ()  # printed quoted, unless in `bare_keywords`
         self.bare_keywords: dict[str, bool] = {}
         self._group_of: dict[str, str | int] = {}

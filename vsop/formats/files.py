@@ -11,8 +11,8 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from vsop.errors import VsopError, suggestion
+from vsop.limits import MAX_FILE_BYTES
 
-MAX_FILE_BYTES = 2 << 30
 _CHUNK_BYTES = 32 << 20  # read at a time, so that Ctrl-C is heard
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # in order of trust; UTF-16 needs its byte order mark
 
@@ -120,19 +120,37 @@ def atomic_write(path: str | Path) -> Iterator[Path]:
     The temporary file has the same suffix. The old file's permissions are kept, a symbolic link
     is followed, and a device or pipe, such as /dev/stdout, gets a copy of the content.
     """
-    target = Path(path)
-    try:
+    check_writable(path)
+    target = Path(os.path.expanduser(path))
+    with (
+        _writing(path),
+        _copying(target) if _is_stream(target) else _replacing(target) as temporary,
+    ):
+        yield temporary
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse a name that `atomic_write` could not or must not write to."""
+    with _writing(path):
+        target = Path(os.path.expanduser(path))
         if target.is_dir():
             raise VsopError(f"cannot write {path}: it is a folder")
+        if not target.parent.is_dir():
+            raise VsopError(f"cannot write {path}: there is no folder {target.parent}")
         if target.is_file() and any(p.exists() and p.samefile(target) for p in _sources):
             raise VsopError(
                 f"{path} was loaded as data, so it will not be overwritten", "choose another name"
             )
-        with _copying(target) if _is_stream(target) else _replacing(target) as temporary:
-            yield temporary
+
+
+@contextmanager
+def _writing(path: str | Path) -> Iterator[None]:
+    if "\0" in str(path):
+        raise VsopError("a file name cannot hold a NUL character")
+    try:
+        yield
     except OSError as error:
-        hint = "" if target.parent.is_dir() else f"there is no folder {target.parent}"
-        raise VsopError(f"cannot write {path}: {error.strerror or error}", hint) from None
+        raise VsopError(f"cannot write {path}: {error.strerror or error}") from None
 
 
 def _is_stream(target: Path) -> bool:

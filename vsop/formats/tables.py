@@ -26,37 +26,33 @@ _WIDEST_PADDING = 200  # one very long cell must not widen every row
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!\d+(?:\.\d+)?$|$))")
 _NEEDS_QUOTES = re.compile(r'[",;]')
 
+Spell = Callable[[str], str]
 Spellers = dict[type, Callable[[Any], str]]
 
 
-def table_text(table: Table, format: str = "table") -> str:
+def table_text(table: Table, format: str = "table", spell: Spell = quote) -> str:
     """The whole table in one of `FORMATS`, with a line end after each line.
 
     Only the form for people has the title, rounds numbers, and is empty when there are no rows.
+    `spell` writes an item's name so that it reads back.
     """
     if format == "table":
-        return _aligned(table)
+        return _aligned(table, spell)
     if format == "csv":
-        return _csv(table)
+        return _csv(table, spell)
     if format == "json":
         return "[\n" + ",\n".join(_json_rows(table)) + "\n]\n" if table.rows else "[]\n"
     raise VsopError(f"there is no format {format}", f"use one of {', '.join(FORMATS)}")
 
 
-def check_table_path(path: str | Path) -> str:
-    """The suffix of a file that a table can go into. Call it before a long computation."""
+def write_table(table: Table, path: str | Path) -> None:
+    """Write the whole table, atomically, in the format that the file's suffix names."""
     suffix = Path(path).suffix.lower()
     if suffix not in SUFFIXES:
         raise VsopError(
             f"cannot tell what kind of file {path} should be",
             f"end its name in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}",
         )
-    return suffix
-
-
-def write_table(table: Table, path: str | Path) -> None:
-    """Write the whole table, atomically, in the format that the file's suffix names."""
-    suffix = check_table_path(path)
     if suffix in CHART_SUFFIXES:
         from vsop.formats.charts import write_chart
 
@@ -93,8 +89,8 @@ def _spelt(cells: Sequence[Any], spellers: Spellers) -> list[str]:
     return [by_type[type(cell)](cell) for cell in cells]
 
 
-def _plain_spellers() -> Spellers:
-    name = cache(quote)
+def _plain_spellers(spell: Spell = quote) -> Spellers:
+    name = cache(spell)
     return {
         type(None): lambda cell: "",
         bool: lambda cell: "true" if cell else "false",
@@ -112,11 +108,11 @@ def _rounded(number: float) -> str:
     return f"{number:.4f}" if number == 0 or 5e-4 <= abs(number) < 1e15 else f"{number:.2e}"
 
 
-def _aligned(table: Table) -> str:
+def _aligned(table: Table, spell: Spell) -> str:
     shown = table if table.display is None else table.display
     if not shown.rows:
         return ""
-    spellers = _plain_spellers()
+    spellers = _plain_spellers(spell)
     items = spellers[tuple]
     spellers |= {
         bool: lambda cell: "yes" if cell else "no",
@@ -153,8 +149,8 @@ def _csv_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _csv(table: Table) -> str:
-    spellers = _plain_spellers()
+def _csv(table: Table, spell: Spell) -> str:
+    spellers = _plain_spellers(spell)
     items = spellers[tuple]
     spellers |= {
         str: cache(lambda cell: _csv_cell(printable(cell))),

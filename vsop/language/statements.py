@@ -59,6 +59,10 @@ class Executor:
         """Runs a command. A table gives its notes, and goes into its file if it has one."""
         self._evaluator.comparisons = REFUSED
         call = Call(self._calculator, self._evaluator, node, assigned)
+        if call.into is not None and call.command.has_table:
+            from vsop.formats.files import check_writable
+
+            check_writable(call.into)  # before a long computation, not after it
         result = call.command.run(call)
         if not call.command.has_table or result is None or isinstance(result, Value | str):
             return result

@@ -30,7 +30,7 @@ class Output:
         if isinstance(result, Table):
             from vsop.formats.tables import table_text
 
-            self.write(table_text(result, self.table_format))
+            self.write(table_text(result, self.table_format, universe.spell))
         else:
             text = preview(result) if isinstance(result, Value) else str(result)
             self.write(text.removesuffix("\n") + "\n")

@@ -14,6 +14,7 @@ from vsop.workspace.output import Output
 
 if TYPE_CHECKING:
     from hrm.history import History
+    from vsop.workspace.loading import Data
 
 Export = Callable[[Value], Iterable[str]]
 
@@ -28,6 +29,7 @@ class Workspace:
         new_on_top: Where new symbols go.
         declared_keywords: The keywords that a `symbol` statement has declared.
         script: The path of the running script, if any.
+        data: The last file that was loaded.
         history: The current purchase history.
     """
 
@@ -39,6 +41,7 @@ class Workspace:
         self.new_on_top = False
         self.declared_keywords: dict[str, bool] = {}
         self.script: str | None = None
+        self.data: Data | None = None
         self.history: History | None = None
         self._watched: dict[str, tuple[str, Export]] = {}
         self._difference: tuple[Value, Value, Value] | None = None
