@@ -1,27 +1,29 @@
 """Undoes the changes of a statement that fails."""
 
 from collections.abc import Callable
+from operator import setitem
+from typing import Any
 
 
 class Journal:
     """`with journal:` is a transaction. Transactions nest, and outside one nothing is recorded."""
 
     def __init__(self) -> None:
-        self._undo: list[Callable[[], object]] = []
+        self._undo: list[tuple[Any, ...]] = []  # a function and its arguments
         self._starts: list[int] = []
 
     def record(self, undo: Callable[[], object]) -> None:
         """Says how to take back a change that is about to be made."""
         if self._starts:
-            self._undo.append(undo)
+            self._undo.append((undo,))
 
-    def put(self, mapping: dict, key: object, value: object) -> None:  # type: ignore[type-arg]
+    def put(self, mapping: dict[Any, Any], key: object, value: object) -> None:
         """Sets an entry of a dictionary, until the transaction fails."""
-        if key in mapping:
-            old = mapping[key]
-            self.record(lambda: mapping.__setitem__(key, old))
-        else:
-            self.record(lambda: mapping.pop(key, None))
+        if self._starts:
+            had = key in mapping
+            self._undo.append(
+                (setitem, mapping, key, mapping[key]) if had else (mapping.pop, key, None)
+            )
         mapping[key] = value
 
     def __enter__(self) -> None:
@@ -31,8 +33,8 @@ class Journal:
         start = self._starts.pop()
         if failure is not None:
             steps = self._undo[start:]
-            for undo in reversed(steps):
-                undo()
+            for undo, *arguments in reversed(steps):
+                undo(*arguments)
             del self._undo[start:]
         elif not self._starts:
             self._undo.clear()

@@ -57,7 +57,9 @@ class Value:
         return other.root if isinstance(other, Value) else self.universe.value(other).root
 
     def _combine(self, rule: int, other: Operand) -> Value:
-        return self._apply(termwise.combine, rule, self.root, self._root(other))
+        universe = self.universe
+        root = other.root if isinstance(other, Value) else universe.value(other).root
+        return Value(universe, universe.manager.apply(termwise.combine, rule, self.root, root))
 
     def _divisor(self, other: Operand) -> Root:
         root = self._root(other)

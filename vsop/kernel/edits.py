@@ -16,12 +16,24 @@ else:
     from vsop.kernel.termwise import Rule, combine
 
 CHANGE = cython.declare(cython.int, new_tag())
+SYMBOL_SPAN = cython.declare(cython.longlong, 1 << 20)  # above the number of any symbol
 
 
 @cython.cfunc
 def _bottom_first(store: Store, symbols: Iterable[int]) -> list[int]:
-    at_level = {store.level[cython.cast(cython.int, symbol)]: symbol for symbol in symbols}
-    return [at_level[level] for level in sorted(at_level, reverse=True)]
+    """The distinct symbols, sorted as integers that have the level above the symbol."""
+    keys = []
+    symbol: cython.longlong
+    for symbol in symbols:
+        keys.append(symbol - store.level[symbol] * SYMBOL_SPAN)
+    keys.sort()
+    ordered = []
+    last: cython.longlong = 0
+    for symbol in keys:
+        if symbol != last:
+            ordered.append(symbol & SYMBOL_SPAN - 1)
+        last = symbol
+    return ordered
 
 
 def term(store: Store, symbols: Iterable[int], weight: int, exclusive: cython.bint) -> int:

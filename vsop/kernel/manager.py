@@ -25,7 +25,7 @@ T = TypeVar("T")
 LEAST_GARBAGE = 1 << 16
 LEAST_GARBAGE_BYTES = 1 << 24
 # Every platform's threads have this much stack to spare; deeper work moves to a thread of its own.
-SHALLOW_STACK = 1 << 18
+SHALLOW_STACK = cython.declare(cython.size_t, 1 << 18)
 DEEP_STACK = 255 << 20
 STACK_PER_SYMBOL = 1024
 LIVE = cython.declare(cython.int, -1)
@@ -163,10 +163,12 @@ class Manager:
     @cython.cfunc
     def attempt(self, operation: Any, operands: tuple[Any, ...]) -> Any:
         """Runs an operation once, on a stack that is deep enough."""
-        arguments = [self.unwrap(operand) for operand in operands]
+        arguments = [self.store]
+        for operand in operands:
+            arguments.append(self.unwrap(operand))
         self.store.begin(SHALLOW_STACK)
         try:
-            return operation(self.store, *arguments)
+            return operation(*arguments)
         except RecursionError:
             pass
         return _DeepCall(self.store, operation, arguments).result()
@@ -274,7 +276,7 @@ class _DeepCall(threading.Thread):
                 sys.setrecursionlimit(limit + 4 * store.levels.size)
             store.begin(self.stack - (1 << 20))
             if not self.abandoned:
-                self.outcome = operation(store, *arguments)
+                self.outcome = operation(*arguments)
         except RecursionError:
             self.error = VsopError("the diagram is too deep for this operation")
         except BaseException as error:

@@ -105,28 +105,19 @@ class Store:
         """The terms of `low`, and those of `high` with `symbol`, which must be above both."""
         if high == ZERO:
             return low
+        if max(low, high) == self.used - 1:  # the newest node has no parent yet
+            return _append(self, symbol, low, high)
         return self.intern(symbol, low, high)
 
     def intern(self, symbol: cython.int, low: cython.int, high: cython.int) -> int:
         """The one node with these fields."""
-        slot: cython.uint = _slot(symbol, low, high) & self.bucket_mask
-        found: cython.int = self.buckets[slot]
+        found: cython.int = self.buckets[_slot(symbol, low, high) & self.bucket_mask]
         while found:
             seen: Node = self.nodes[found]
             if seen.high == high and seen.low == low and seen.symbol == symbol:
                 return found
             found = seen.next
-        if self.used == self.capacity:
-            self.grow()
-            slot = _slot(symbol, low, high) & self.bucket_mask
-        found = self.used
-        self.used += 1
-        self.nodes[found].symbol = symbol
-        self.nodes[found].low = low
-        self.nodes[found].high = high
-        self.nodes[found].next = self.buckets[slot]
-        self.buckets[slot] = found
-        return found
+        return _append(self, symbol, low, high)
 
     def small_leaf(self, weight: cython.longlong) -> int:
         """The leaf of a weight whose magnitude is below 2**62."""
@@ -353,6 +344,21 @@ class Store:
             self.group[symbol] = group
         self.grouped = group != 0 or any(self.groups.view())
         self.forget()
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
+def _append(store: Store, symbol: cython.int, low: cython.int, high: cython.int) -> cython.int:
+    if store.used == store.capacity:
+        store.grow()
+    index: cython.int = store.used
+    store.used += 1
+    store.nodes[index].symbol = symbol
+    store.nodes[index].low = low
+    store.nodes[index].high = high
+    _chain(store.node_buffer, store.bucket_buffer, store.bucket_mask, index)
+    return index
 
 
 @cython.cfunc

@@ -13,7 +13,6 @@ from vsop.algebra.universe import Universe
 from vsop.algebra.value import Value
 from vsop.errors import MemoryLimitError, VsopError
 from vsop.language.lexer import Lexer, keywords
-from vsop.language.parser import parse
 from vsop.language.statements import Executor
 from vsop.language.syntax import Statement
 from vsop.limits import MAX_NESTING, MAX_SOURCE_DEPTH
@@ -55,8 +54,8 @@ class Calculator:
 
     def execute(self, lines: Iterable[str], source: str = "") -> None:
         """Runs each statement as soon as its lines have come. May raise `VsopError` or `Exit`."""
-        for tokens in Lexer(source, self.workspace.declared_keywords).statements(lines):
-            self._execute(parse(tokens))
+        for statement in Lexer(source, self.workspace.declared_keywords).statements(lines):
+            self._execute(statement)
 
     def execute_file(self, path: str | os.PathLike[str]) -> None:
         """Like `execute`, for a script file in UTF-8."""
@@ -77,7 +76,7 @@ class Calculator:
 
     def _execute(self, statement: Statement) -> None:
         limit = sys.getrecursionlimit()
-        deep = len(statement.tokens) > 64
+        deep = len(statement.texts) > 64
         try:
             if deep:
                 sys.setrecursionlimit(limit + _FRAMES_PER_BRACKET * MAX_NESTING)

@@ -50,14 +50,14 @@ class Evaluator:
         self.workspace = workspace
         self.universe = workspace.universe
         self.statement = statement
-        self.tokens = statement.tokens
+        self.texts = statement.texts
         self.comparisons = REFUSED
         self.new_names: list[str] = []
         self._must_be_known = False
 
     def text(self, node: Node) -> str:
         """The text of a node's first token."""
-        return self.tokens[node.first].text
+        return self.texts[node.first]
 
     @contextmanager
     def at(self, node: Node) -> Iterator[None]:
@@ -102,7 +102,7 @@ class Evaluator:
 
     def spelt(self, node: Node) -> list[str]:
         """The names that a run, a quoted name, an indexed name or a number in braces spells."""
-        text = self.tokens[node.first].text
+        text = self.texts[node.first]
         if node.type == "QUOTED":
             return [unquote(text)]
         if node.type == "indexed":
@@ -153,7 +153,7 @@ class Evaluator:
         return self.universe.term((), _literal(self.text(node)))
 
     def _register(self, node: Node) -> Value:
-        name = self.tokens[node.first].text
+        name = self.texts[node.first]
         registers = self.workspace.registers
         if name in registers:
             return registers[name]
@@ -245,9 +245,11 @@ class Evaluator:
         """Operators of one level, left to right; a run of sums or remainders goes in one call."""
         parts = node.children
         result = self.value(parts[0])
+        if len(parts) == 3 and (sign := self.texts[parts[1].first]) not in "/%":
+            return cast(Value, OPERATORS[sign](result, self.value(parts[2])))
         position = 1
         while position < len(parts):
-            sign = self.tokens[parts[position].first].text
+            sign = self.texts[parts[position].first]
             family = ("+", "-") if sign in "+-" else ("%",) if sign == "%" else ()
             end = position + 2
             while end < len(parts) and self.text(parts[end]) in family:

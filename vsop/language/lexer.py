@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 from vsop.algebra.names import RESERVED
 from vsop.errors import VsopError, suggestion
-from vsop.language.parser import grammar
+from vsop.language.parser import parse, tree_of
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, Command, Kind
-from vsop.language.syntax import Line, Token
+from vsop.language.scanner import PlainLines, scanner
+from vsop.language.syntax import Line, Statement, Token
 from vsop.limits import MAX_NESTING
 
 # Words that start a statement which the grammar spells out.
 STATEMENT_WORDS = frozenset({"print", "symbol", "autoexport", "assert", "time", "for", "if"})
 BLOCK_WORDS = frozenset({"do", "else", "end"})
 
-_CONTEXTUAL = ("NUMBER", "WORD", "SWITCH")
 _LITERAL = ("COMMENT", "SEPARATOR", "STRING", "NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD")
-_PLAIN = frozenset({"INTEGER", "SIGN", "MULTIPLY", "STRING", "QUOTED", "COMMA", "COMMENT"})
+_PLAIN = frozenset({"INTEGER", "SIGN", "MULTIPLY", "STRING", "QUOTED", "COMMA"})
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _CONDITION = r"[ \t]+(?:weight|size|cost)[ \t]*(?:[<>]|[=!]=)"
 _OPERATOR = r"[ \t]*[-+*/%@&|^<>=!?.\[]"
@@ -28,23 +29,22 @@ _INDEX = r"\[[ \t]*[A-Z0-9(]"
 
 
 @cache
-def _scanner(*kinds: str) -> re.Pattern[str]:
-    """Matches the next token of these terminals of the grammar; by default, of the usual ones."""
-    patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in grammar().terminals}
-    first = ("NAMES", "REGISTER", "SIGN", "INTEGER")
-    chosen = kinds or [
-        kind for kind in dict.fromkeys([*first, *patterns]) if kind not in _CONTEXTUAL
-    ]
-    choices = "|".join(f"(?P<{kind}>{patterns[kind]})" for kind in chosen)
-    return re.compile(rf"[ \t]*+(?:{choices}|(?P<JOIN>\\$)|(?P<EOL>$)|(?P<BAD>.))", re.DOTALL)
-
-
-@cache
 def keywords() -> frozenset[str]:
     """Every word that is a keyword somewhere."""
     commands = [word for name in COMMANDS for word in name.split()[:1]]
     clauses = [word for command in COMMANDS.values() for word in command.clauses]
     return frozenset({*commands, *clauses, *STATEMENT_WORDS, *BLOCK_WORDS, "in", "where", "and"})
+
+
+@cache
+def _plain_lines() -> PlainLines:
+    return PlainLines(keywords(), FUNCTIONS)
+
+
+def _tokens(source: str, number: int, text: str) -> list[Token]:
+    lexer = Lexer(source)
+    lexer._number = number - 1
+    return next(lexer.feed(text))
 
 
 class Lexer:
@@ -63,7 +63,7 @@ class Lexer:
         self._source = source
         self._declared = declared
         self._keywords = keywords()
-        self._usual = _scanner()
+        self._number = 0
         self._line = Line(source, 0, "")
         self._position = 0
         self._joined = False
@@ -83,10 +83,17 @@ class Lexer:
         """Whether the lines so far end in a bracket, in a block or with a backslash."""
         return bool(self._joined or self._brackets or self._blocks)
 
-    def statements(self, lines: Iterable[str]) -> Iterator[list[Token]]:
-        """The tokens of each statement, as soon as it is complete."""
+    def statements(self, lines: Iterable[str]) -> Iterator[Statement]:
+        """Each statement, parsed, as soon as it is complete."""
         for text in lines:
-            yield from self.feed(text)
+            text = text.rstrip("\r\n")
+            # Only a long script gains by the short cut.
+            cut = _plain_lines().cut(text) if self._number > 50 and not self.tokens else None
+            if cut and (tree := tree_of(cut[0])):
+                self._number += 1
+                yield Statement(tree, cut[1], partial(_tokens, self._source, self._number, text))
+            else:
+                yield from map(parse, self.feed(text))
         if self._brackets:
             raise self._unclosed()
         if self._blocks:
@@ -94,26 +101,21 @@ class Lexer:
             hint = f"a block is written {block.text} ... do ... end"
             raise VsopError(f"this {block.text} has no end", hint, block.place())
         if self.tokens:
-            yield self.tokens
+            yield parse(self.tokens)
 
     def feed(self, text: str) -> Iterator[list[Token]]:
         """Reads one more line, and yields the statements that end on it."""
         text = text.rstrip("\r\n")
-        line = self._line = Line(self._source, self._line.number + 1, text)
+        self._number += 1
+        line = self._line = Line(self._source, self._number, text)
         self._position = 0
         self._joined = False
         while True:
             literal = self._amount_due or (
-                self.expects and self.expects.literal and not self._brackets
+                self.expects is not None and self.expects.literal and not self._brackets
             )
-            scanner = _scanner(*_LITERAL) if literal else self._usual
-            match = scanner.match(text, self._position)
-            assert match is not None and match.lastgroup  # BAD and EOL leave no gap
-            kind = match.lastgroup
-            column, self._position = match.span(kind)
-            token = Token(kind, match[kind], line, column)
-            if kind == "COMMENT":
-                continue
+            token = self._next(*_LITERAL) if literal else self._next()
+            kind = token[0]
             if kind == "EOL" or kind == "SEPARATOR":
                 if statement := self._separate(token):
                     yield statement
@@ -125,7 +127,9 @@ class Lexer:
             elif kind == "BAD":
                 from vsop.language.slips import character_error
 
-                raise character_error(line, column, bool(literal))
+                raise character_error(line, token.column, literal)
+            elif kind == "COMMENT":
+                continue
             elif literal:
                 self._literal(token)
             elif kind == "NAMES":
@@ -134,6 +138,12 @@ class Lexer:
                 self.tokens.append(token)
             else:
                 self._other(token)
+
+    def _next(self, *kinds: str) -> Token:
+        """Reads a token of one of these kinds; by default, of the usual ones."""
+        match: Any = scanner(*kinds).match(self._line.text, self._position)
+        column, self._position = match.span(match.lastgroup)
+        return Token(match.lastgroup, match[match.lastgroup], self._line, column)
 
     def _separate(self, token: Token) -> list[Token] | None:
         if self._brackets:
@@ -164,12 +174,13 @@ class Lexer:
 
     def _take(self, kind: str) -> bool:
         """Reads a token of this kind if one comes next."""
-        match = _scanner(kind).match(self._line.text, self._position)
-        if match is None or match.lastgroup != kind:
-            return False
-        column, self._position = match.span(kind)
-        self.tokens.append(Token(kind, match[kind], self._line, column))
-        return True
+        start = self._position
+        token = self._next(kind)
+        if token.kind == kind:
+            self.tokens.append(token)
+        else:
+            self._position = start
+        return token.kind == kind
 
     def _head(self) -> str:
         """The kind of the first token of the innermost statement."""

@@ -9,7 +9,6 @@ from typing import Any
 from lark import Lark, UnexpectedToken
 
 import vsop.grammar
-from vsop.errors import VsopError
 from vsop.language.syntax import Node, Statement, Token
 
 
@@ -42,51 +41,48 @@ def _cache_file(folder: str) -> str | bool:
     return f"{folder}/vsop.lark.tables"
 
 
-class _UnexpectedError(Exception):
-    def __init__(self, position: int, expected: set[str]) -> None:
-        self.position = position
-        self.expected = expected
-
-
-def _feed(kinds: tuple[str, ...]) -> Any:
-    """Lark's parser after these tokens."""
+def _feed(kinds: tuple[str, ...]) -> tuple[Any, int]:
+    """Lark's parser after as many of these tokens as it accepts, and how many those are."""
     parser = grammar().parse_interactive()
     feed: Any = parser.parser_state.feed_token
     for position, kind in enumerate(kinds):
         try:
             feed(Node(kind, [], position))
         except UnexpectedToken:
-            raise _UnexpectedError(position, expected_after(kinds[:position])) from None
-    return parser
+            return parser, position
+    return parser, len(kinds)
 
 
 def expected_after(kinds: tuple[str, ...]) -> set[str]:
     """The kinds of token that may follow these, `$END` among them. None may follow an error."""
-    try:
-        return {kind for kind in _feed(kinds).choices() if kind.isupper()}
-    except _UnexpectedError:
-        return set()
+    parser, accepted = _feed(kinds)
+    return {kind for kind in parser.choices() if kind.isupper() and accepted == len(kinds)}
 
 
-def _tree(kinds: tuple[str, ...]) -> Node:
+def _tree(kinds: tuple[str, ...]) -> Node | None:
+    parser, accepted = _feed(kinds)
     try:
-        tree: Node = _feed(kinds).parser_state.feed_token(Node("$END", []), True)
+        end = Node("$END", [])
+        return parser.parser_state.feed_token(end, True) if accepted == len(kinds) else None
     except UnexpectedToken:
-        raise _UnexpectedError(len(kinds), expected_after(kinds)) from None
-    return tree
+        return None
 
 
 # Long scripts repeat a few shapes of statement, and Lark need see each only once.
 _shared_tree = lru_cache(maxsize=1024)(_tree)
 
 
+def tree_of(kinds: tuple[str, ...]) -> Node | None:
+    """The tree of any statement with these kinds of token; None if they spell none."""
+    return _shared_tree(kinds) if len(kinds) <= 256 else _tree(kinds)
+
+
 def parse(tokens: list[Token]) -> Statement:
     """The statement that the tokens spell."""
-    kinds = tuple([token[0] for token in tokens])
-    try:
-        return Statement(_shared_tree(kinds) if len(kinds) <= 256 else _tree(kinds), tokens)
-    except _UnexpectedError as unexpected:
-        from vsop.language.slips import syntax_error
+    kinds, texts, *_ = zip(*tokens, strict=True)
+    if tree := tree_of(kinds):
+        return Statement(tree, [*texts], lambda: tokens)
+    from vsop.language.slips import syntax_error
 
-        error: VsopError = syntax_error(tokens, unexpected.position, unexpected.expected)
-        raise error from None
+    position = _feed(kinds)[1]
+    raise syntax_error(tokens, position, expected_after(kinds[:position]))

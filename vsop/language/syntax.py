@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from vsop.errors import Place
@@ -49,11 +50,20 @@ class Node:
                     self.first = child.first
 
 
-class Statement(NamedTuple):
-    """A tree, and the tokens that its positions refer to."""
+class Statement:
+    """A tree, and the texts of the tokens that its positions refer to."""
 
-    tree: Node
-    tokens: list[Token]
+    __slots__ = ("_tokens", "texts", "tree")
+
+    def __init__(self, tree: Node, texts: list[str], tokens: Callable[[], list[Token]]) -> None:
+        self.tree = tree
+        self.texts = texts
+        self._tokens = tokens
+
+    @property
+    def tokens(self) -> list[Token]:
+        """The tokens with their places, which few statements ever need."""
+        return self._tokens()
 
     def text(self, node: Node) -> str:
         """The source of a node, on one line."""

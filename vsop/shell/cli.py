@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -49,11 +50,14 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
 
 
 def _run(options: argparse.Namespace) -> int:
+    gc.disable()  # importing makes many objects and no garbage
     from vsop.algebra.universe import Universe
     from vsop.kernel.store import COMPILED
     from vsop.language.calculator import Calculator, Exit
     from vsop.shell.terminal import TerminalOutput
 
+    gc.freeze()
+    gc.enable()
     if options.version:
         print(f"vsop {__version__} ({'compiled' if COMPILED else 'uncompiled'} kernel)")
         return 0
