@@ -8,6 +8,10 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from vsop.algebra.universe import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.analysis.ranking import best as best
+    from vsop.analysis.ranking import ranked as ranked
+    from vsop.analysis.ranking import sample as sample
+    from vsop.analysis.ranking import shuffled as shuffled
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "algebra.universe": "Universe",
     "algebra.value": "Value",
+    "analysis.ranking": "best ranked sample shuffled",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
     "formats.tables": "table_text write_table",

@@ -19,25 +19,19 @@ SMALL = cython.declare(cython.longlong, 1 << 62)
 PRIME = cython.declare(cython.longlong, (1 << 31) - 1)
 
 
-@cython.final
-@cython.cclass
-class _Numbers:
+class Numbers:
     """Integers of any size by index, which take no Python object while they are small."""
-
-    small: Longs
-    large: dict[int, Any]
 
     def __init__(self, size: int) -> None:
         self.small = Longs(size)
-        self.large = {}
+        self.large: dict[int, Any] = {}
 
-    @cython.cfunc
     def get(self, index: cython.int) -> Any:
+        """One number."""
         return self.large[index] if self.small.data[index] == SMALL else self.small.data[index]
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
-    def put(self, index: cython.int, number: Any) -> cython.int:
+    def put(self, index: cython.int, number: Any) -> int:
+        """Sets one number. Where it is large, `small` holds 2**62."""
         if -SMALL < number < SMALL:
             self.small.data[index] = number
         else:
@@ -45,10 +39,8 @@ class _Numbers:
             self.large[index] = number
         return 0
 
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(-1, check=False)
-    def put_sum(self, index: cython.int, first: cython.int, second: cython.int) -> cython.int:
+    def put_sum(self, index: cython.int, first: cython.int, second: cython.int) -> int:
+        """Sets one number to the sum of two others."""
         a: cython.longlong = self.small.data[first]
         b: cython.longlong = self.small.data[second]
         if a != SMALL and b != SMALL and -SMALL < a + b < SMALL:
@@ -68,10 +60,9 @@ def _last_parents(diagram: Diagram) -> Ints:
     return parents
 
 
-@cython.cfunc
-def _sums(store: Store, diagram: Diagram, weighted: cython.bint, keep: cython.bint) -> _Numbers:
+def node_sums(store: Store, diagram: Diagram, weighted: cython.bint, keep: cython.bint) -> Numbers:
     """Each node's number of terms, or total weight. Unless kept, large ones go once used."""
-    sums: _Numbers = _Numbers(diagram.size)
+    sums: Numbers = Numbers(diagram.size)
     last_parents: Ints = Ints()
     index: cython.int
     for index in range(ONE, diagram.size):
@@ -96,7 +87,7 @@ def _sums(store: Store, diagram: Diagram, weighted: cython.bint, keep: cython.bi
 def summed(store: Store, f: int, weighted: bool) -> int:
     """The number of terms, or the sum of their weights."""
     diagram: Diagram = flatten(store, [f])
-    return int(_sums(store, diagram, weighted, False).get(diagram.root))
+    return int(node_sums(store, diagram, weighted, False).get(diagram.root))
 
 
 def weight_range(store: Store, f: int) -> tuple[int, int]:
@@ -123,10 +114,10 @@ def weight_range(store: Store, f: int) -> tuple[int, int]:
 def symbol_sums(store: Store, f: int, weighted: bool) -> dict[int, Any]:
     """For each symbol in use, the number or the total weight of the terms that hold it."""
     diagram: Diagram = flatten(store, [f])
-    below: _Numbers = _sums(store, diagram, weighted, True)
-    paths: _Numbers = _Numbers(diagram.size)
+    below: Numbers = node_sums(store, diagram, weighted, True)
+    paths: Numbers = Numbers(diagram.size)
     paths.put(diagram.root, 1)
-    sums: _Numbers = _Numbers(store.levels.size + 1)
+    sums: Numbers = Numbers(store.levels.size + 1)
     through: cython.int = store.levels.size
     index: cython.int
     for index in range(diagram.size - 1, ONE, -1):

@@ -1,0 +1,64 @@
+"""Commands that pick terms from a value without listing it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vsop.errors import VsopError
+from vsop.language.arguments import COUNT, FLAG, USER, VALUE, Call, choice_kind
+from vsop.language.registry import Clause, Command, operand
+
+if TYPE_CHECKING:
+    from vsop.analysis.table import Table
+
+_HOW_MANY = operand(COUNT, "How many terms; by default 1.", required=False)
+_FROM = Clause("from", VALUE, "The terms to choose from.", "value", required=True)
+
+
+@Command(
+    "best",
+    "The terms of greatest weight, cost or size, found exactly. Ties go by print order.",
+    "symbol a(2.5) b(1) c(4)\nbest 3 from (a + b + c).Subsets by cost",
+    _HOW_MANY,
+    [
+        _FROM,
+        Clause("by", choice_kind("weight", "cost", "size"), "The score; by default weight."),
+        Clause("lowest", FLAG, "The least scores, not the greatest."),
+        Clause("for", USER, "Scores a term by the sum of this user's item probabilities.", "user"),
+    ],
+    has_value=True,
+    has_table=True,
+)
+def best(call: Call) -> Table:
+    """Ranks terms."""
+    from vsop.analysis.ranking import best
+
+    options = dict(call.options)
+    if "user" in options:
+        if "by" in options:
+            raise VsopError("best takes by or for, not both", "bound the cost with where")
+        from vsop.workspace.prediction import item_probabilities
+
+        with call.at("user"):
+            options["by"] = item_probabilities(call.workspace, options.pop("user"))
+    return best(count=_count(call), **options)
+
+
+@Command(
+    "sample",
+    "Different terms drawn at random, each as likely as any other, whatever its weight.",
+    "sample 3 from (a + b + c + d).Choose(2) seed 1",
+    _HOW_MANY,
+    [_FROM, Clause("seed", COUNT, "Makes the draw repeatable.")],
+    has_value=True,
+    has_table=True,
+)
+def sample(call: Call) -> Table:
+    """Draws terms."""
+    from vsop.analysis.ranking import sample
+
+    return sample(count=_count(call), **call.options)
+
+
+def _count(call: Call) -> int:
+    return 1 if call.operand is None else int(call.operand)
