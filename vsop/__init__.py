@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
+    from vsop.formats.drawing.plot import Drawing as Drawing
+    from vsop.formats.drawing.plot import plot as plot
     from vsop.formats.tables import table_text as table_text
     from vsop.formats.tables import write_table as write_table
     from vsop.language.calculator import Calculator as Calculator
@@ -31,6 +33,7 @@ _EXPORTS = {
     "analysis.ranking": "best ranked sample shuffled",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
+    "formats.drawing.plot": "Drawing plot",
     "formats.tables": "table_text write_table",
     "language.calculator": "Calculator",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",

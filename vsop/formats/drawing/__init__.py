@@ -1,0 +1,1 @@
+"""Diagrams and explained steps, as text for the terminal, as pictures and as pages."""

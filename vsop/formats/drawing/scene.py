@@ -1,0 +1,78 @@
+"""What a drawing shows, whichever way it is drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+
+from vsop.algebra.names import integer_text
+from vsop.analysis.nodes import Nodes
+
+_LONGEST_NAME = 48
+_LONGEST_NUMBER = 24
+_WIDEST_NAME_IN_A_NODE = 4
+
+
+def visible(text: str) -> str:
+    r"""The text with all that a terminal would obey, or XML refuse, spelt as `\u001b`."""
+    return "".join(c if c.isprintable() else f"\\u{ord(c):04x}" for c in text)
+
+
+def name_text(name: str) -> str:
+    """An item's name, without its middle if it is very long."""
+    text, half = visible(name), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[:half]}…{text[1 - half :]}"
+
+
+def weight_text(weight: int) -> str:
+    """A weight, without its middle if it is very long."""
+    text = integer_text(weight)
+    if len(text) <= _LONGEST_NUMBER:
+        return text
+    return f"{text[:6]}…{text[-3:]} ({len(text.lstrip('-'))} digits)"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as `1 node` or `1,200 nodes`."""
+    number = f"{count:,}" if count < 10**_LONGEST_NUMBER else weight_text(count)
+    return f"{number} {noun}" + "s" * (count != 1)
+
+
+@dataclass
+class Scene:
+    """Some roots, and all nodes under them.
+
+    Attributes:
+        roots: Each root with the tag that points at it, which may be empty.
+        labels: What stands in the nodes, if not their symbols.
+    """
+
+    nodes: Nodes
+    roots: Sequence[tuple[str, int]]
+    labels: Mapping[int, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.shown = self.nodes.under(root for _, root in self.roots)
+        self.inner = [number for number in self.shown if not self.nodes.is_leaf(number)]
+        levels = dict.fromkeys(self.nodes[number].level for number in self.inner)
+        self.rows = {level: name_text(self.nodes.symbols[level]) for level in levels}
+        self.names_in_margin = bool(self.labels) or any(
+            cell_len(name) > _WIDEST_NAME_IN_A_NODE for name in self.rows.values()
+        )
+
+    def label(self, number: int) -> str:
+        """What stands in a node or a leaf."""
+        node = self.nodes[number]
+        if node.weight is not None:
+            return weight_text(node.weight)
+        return self.labels.get(number, "") if self.names_in_margin else self.rows[node.level]
+
+    def tags(self) -> dict[int, str]:
+        """The tags of each root that has any, as one text."""
+        tags: dict[int, list[str]] = {}
+        for tag, root in self.roots:
+            if tag:
+                tags.setdefault(root, []).append(visible(tag))
+        return {root: ", ".join(texts) for root, texts in tags.items()}
