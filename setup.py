@@ -1,4 +1,4 @@
-"""Compiles the kernel, and installs `grammar/` inside the `vsop` package."""
+"""Compiles the kernel, and installs `grammar/` and `examples/` inside the `vsop` package."""
 
 import os
 import sys
@@ -16,6 +16,8 @@ DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,
 }
+# Help and the lessons read these, wherever vsop is started.
+EXAMPLES = {"vsop.examples": "examples", "vsop.examples.data": "examples/data"}
 # Debug tables would double the time that the compiler takes.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
 
@@ -31,9 +33,9 @@ def kernel_modules() -> list[Extension]:
 if __name__ == "__main__":
     cores = os.cpu_count() or 1
     setup(
-        packages=[*find_packages(include=["vsop*", "hrm*"]), "vsop.grammar"],
-        package_dir={"vsop": "vsop", "hrm": "hrm", "vsop.grammar": "grammar"},
-        package_data={"": ["py.typed", "*.lark", "*.pxd", "*.vsop", "*.html"]},
+        packages=[*find_packages(include=["vsop*", "hrm*"]), "vsop.grammar", *EXAMPLES],
+        package_dir={"vsop": "vsop", "hrm": "hrm", "vsop.grammar": "grammar", **EXAMPLES},
+        package_data={"": ["py.typed", "*.lark", "*.pxd", "*.vsop", "*.html", "*.csv"]},
         ext_modules=cythonize(
             kernel_modules(), build_dir="build", compiler_directives=DIRECTIVES, nthreads=cores
         ),

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import vsop.language.commands  # noqa: F401 - fills the tables
 from vsop.algebra.universe import Universe
@@ -18,6 +19,10 @@ from vsop.language.syntax import Statement
 from vsop.limits import MAX_NESTING, MAX_SOURCE_DEPTH
 from vsop.workspace.output import Output
 from vsop.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from vsop.analysis.table import Table
+    from vsop.language.tutor import Tutor
 
 _FRAMES_PER_BRACKET = 16
 
@@ -33,6 +38,7 @@ class Calculator:
         self.universe = Universe() if universe is None else universe
         self.universe.keywords = keywords()
         self.workspace = Workspace(self.universe, output or Output())
+        self.tutor: Tutor | None = None  # during a lesson
         self._scripts: list[str] = []
 
     def __getitem__(self, register: str) -> Value:
@@ -40,6 +46,23 @@ class Calculator:
 
     def __setitem__(self, register: str, value: Value | int) -> None:
         self.workspace.assign(register, self.universe.value(value))
+
+    def use_workspace(self, workspace: Workspace) -> None:
+        """Goes on in another workspace, with the same output."""
+        workspace.output = self.workspace.output
+        self.workspace, self.universe = workspace, workspace.universe
+
+    def vars(self) -> Table:
+        """Each register, with its numbers of terms and nodes, and the start of its value."""
+        from vsop.workspace.overview import register_table
+
+        return register_table(self.workspace)
+
+    def stats(self) -> Table:
+        """One row: the numbers of symbols, registers and live nodes, the memory, the model."""
+        from vsop.workspace.overview import statistics
+
+        return statistics(self.workspace)
 
     def run(self, text: str) -> str:
         """Runs a script, and returns what it prints. Its first error is raised as `VsopError`."""
@@ -56,6 +79,8 @@ class Calculator:
         """Runs each statement as soon as its lines have come. May raise `VsopError` or `Exit`."""
         for statement in Lexer(source, self.workspace.declared_keywords).statements(lines):
             self._execute(statement)
+            if self.tutor is not None:
+                self.tutor.review(statement)
 
     def execute_file(self, path: str | os.PathLike[str]) -> None:
         """Like `execute`, for a script file in UTF-8."""
@@ -65,13 +90,14 @@ class Calculator:
             raise VsopError(f"{name} would source itself without end")
         if len(self._scripts) >= MAX_SOURCE_DEPTH:
             raise VsopError(f"scripts source one another more than {MAX_SOURCE_DEPTH} deep")
-        outer = self.workspace.script
+        workspace = self.workspace
+        outer = workspace.script
         self._scripts.append(real)
-        self.workspace.script = name
+        workspace.script = name
         try:
-            self.execute(_lines(name), name)
+            self.execute(script_lines(name), name)
         finally:
-            self.workspace.script = outer
+            workspace.script = outer
             self._scripts.pop()
 
     def _execute(self, statement: Statement) -> None:
@@ -93,7 +119,8 @@ class Calculator:
                 sys.setrecursionlimit(limit)
 
 
-def _lines(path: str) -> Iterable[str]:
+def script_lines(path: str) -> Iterable[str]:
+    """The lines of a script file."""
     # Bytes that are not UTF-8 are harmless in a comment, and an error with a place in a name.
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:

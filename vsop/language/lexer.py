@@ -18,11 +18,12 @@ from vsop.limits import MAX_NESTING
 # Words that start a statement which the grammar spells out.
 STATEMENT_WORDS = frozenset({"print", "symbol", "autoexport", "assert", "time", "for", "if"})
 BLOCK_WORDS = frozenset({"do", "else", "end"})
+MEASURES = ("weight", "size", "cost")
 
 _LITERAL = ("COMMENT", "SEPARATOR", "STRING", "NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD")
 _PLAIN = frozenset({"INTEGER", "SIGN", "MULTIPLY", "STRING", "QUOTED", "COMMA"})
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
-_CONDITION = r"[ \t]+(?:weight|size|cost)[ \t]*(?:[<>]|[=!]=)"
+_CONDITION = rf"[ \t]+(?:{'|'.join(MEASURES)})[ \t]*(?:[<>]|[=!]=)"
 _OPERATOR = r"[ \t]*[-+*/%@&|^<>=!?.\[]"
 _STATEMENT_END = r"[ \t]*(?:$|[;#])"
 _INDEX = r"\[[ \t]*[A-Z0-9(]"
@@ -45,6 +46,21 @@ def _tokens(source: str, number: int, text: str) -> list[Token]:
     lexer = Lexer(source)
     lexer._number = number - 1
     return next(lexer.feed(text))
+
+
+def complete_inputs(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """The lines that the prompt would take as one input, each with the number of the first."""
+    lexer = Lexer("")
+    pending: list[str] = []
+    number = 0
+    for number, line in enumerate(lines, 1):
+        pending.append(line)
+        list(lexer.feed(line))
+        if not lexer.unfinished:
+            yield number + 1 - len(pending), pending
+            pending = []
+    if pending:
+        yield number + 1 - len(pending), pending
 
 
 class Lexer:

@@ -168,3 +168,8 @@ COMMANDS: dict[str, Command] = {}
 METHODS: dict[str, Entry] = {}
 FUNCTIONS: dict[str, Entry] = {}
 SWITCHES: dict[str, Entry] = {}
+SYMBOL_SWITCHES = {
+    "t": "Later symbols go to the top.",
+    "b": "Later symbols go to the bottom, as at first.",
+    "v": "Lists the symbols with their costs.",
+}

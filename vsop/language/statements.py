@@ -109,8 +109,7 @@ class Executor:
         return SWITCHES[name]
 
     def _write(self, pieces: Iterable[str]) -> None:
-        for piece in pieces:
-            self._workspace.output.write(piece)
+        self._workspace.output.write_all(pieces)
 
     def print_value(self, _: Node, *parts: Node) -> None:
         """`print [/switch] expression`."""

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from vsop.algebra.names import printable
 from vsop.errors import VsopError
@@ -15,6 +17,18 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _QUIET_SECONDS = 0.3  # a job that ends sooner shows no bar
+_DIM, _YELLOW = "2", "33"
+# How the lines of an error are coloured: its message, the caret, the hint.
+_ERROR_COLOURS = ((r"\A.*", "1;31"), (r"(?m)^ +\^+$", "1;31"), (r"(?m)^hint:", "1;36"))
+
+
+def has_colour(stream: TextIO) -> bool:
+    """Whether a stream is a terminal whose user has not turned colours off."""
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def _coloured(text: str, code: str) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if has_colour(sys.stderr) else text
 
 
 class TerminalOutput(Output):
@@ -36,16 +50,25 @@ class TerminalOutput(Output):
 
     def note(self, text: str) -> None:
         """One remark that is no result."""
-        self.end_progress()
-        super().note(text)
+        self._remark(_coloured(f"note: {printable(text)}", _DIM))
+
+    def warning(self, text: str) -> None:
+        """A fault that does not stop the work."""
+        self._remark(_coloured(f"warning: {printable(text)}", _YELLOW))
 
     def error(self, error: VsopError) -> None:
         """Reports an error, after all results so far."""
         from vsop.shell.diagnostics import error_text
 
+        text = error_text(error)
+        for pattern, code in _ERROR_COLOURS:
+            text = re.sub(pattern, _coloured(r"\g<0>", code), text)
+        self._remark(text)
+
+    def _remark(self, text: str) -> None:
         self.end_progress()
-        sys.stdout.flush()
-        print(error_text(error), file=sys.stderr)
+        (self.stream or sys.stdout).flush()
+        print(text, file=sys.stderr)
 
     def progress(self, label: str, done: float, total: float | None) -> None:
         """Shows a bar, which goes away when the job ends."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TextIO
 
 from vsop.algebra.text import preview
@@ -10,6 +11,8 @@ from vsop.algebra.value import Value
 
 if TYPE_CHECKING:
     from vsop.algebra.universe import Universe
+
+PROMPT, CONTINUATION = "vsop> ", "...> "
 
 
 class Output:
@@ -22,6 +25,19 @@ class Output:
     def write(self, text: str) -> None:
         """Text for the results, with its own line ends."""
         (self.stream or sys.stdout).write(text)
+
+    def write_all(self, pieces: Iterable[str]) -> None:
+        """Text that is made piece by piece, and may be very long."""
+        for piece in pieces:
+            self.write(piece)
+
+    def heading(self, text: str) -> None:
+        """One line that stands out."""
+        self.write(text + "\n")
+
+    def echo(self, source: str) -> None:
+        """Input, as it would look at the prompt."""
+        self.write(PROMPT + source.replace("\n", "\n" + CONTINUATION) + "\n")
 
     def show(self, result: Any, universe: Universe) -> None:
         """A result: a value, a table, or anything else as its text."""
@@ -44,3 +60,10 @@ class Output:
 
     def progress(self, label: str, done: float, total: float | None) -> None:
         """How far a long job has come. `done == total` ends it."""
+
+
+class QuietOutput(Output):
+    """Drops the notes."""
+
+    def note(self, text: str) -> None:
+        """Shows nothing."""

@@ -72,12 +72,20 @@ class Workspace:
             file.writelines(pieces)
 
     def find(self, path: str) -> str:
-        """A file to read: in the working directory, or else beside the running script."""
+        """A file to read: in the working directory, or else beside the running script.
+
+        Failing both, `examples/...` is the file that comes with vsop.
+        """
         if "\0" in path:
             raise VsopError("a file name cannot hold a NUL character")
         path = os.path.expanduser(path)
         beside = os.path.join(os.path.dirname(self.script or ""), path)
-        return beside if not os.path.exists(path) and os.path.exists(beside) else path
+        places = [path, beside]
+        if path.startswith("examples/"):
+            # Inside the package once it is installed, and next to it in a checkout.
+            package = os.path.dirname(os.path.dirname(__file__))
+            places += [os.path.join(root, path) for root in (package, os.path.dirname(package))]
+        return next(filter(os.path.exists, places), path)
 
     def classes(self) -> tuple[Value, Value]:
         """`C_alpha` and `C_beta`."""

@@ -23,6 +23,7 @@ def _weight_filter(suffix: str, relation: Relation) -> None:
 
 
 method("Count", Value.count, "The number of terms.", _F + "F.Count")
+method("Nodes", Value.node_count, "The nodes of the diagram, without its leaves.", _F + "F.Nodes")
 method("MaxVal", Value.max_val, "The greatest weight; 0 for 0.", _F + "F.MaxVal")
 method("MinVal", Value.min_val, "The least weight; 0 for 0.", _F + "F.MinVal")
 method("TotalVal", Value.total_val, "The sum of the weights.", _F + "F.TotalVal")

@@ -1,0 +1,1 @@
+"""The lessons that `learn` gives, as scripts named `NUMBER-TOPIC.vsop`."""

@@ -1,0 +1,210 @@
+"""Offers what the parser and the table of commands allow at the cursor."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from prompt_toolkit import completion
+from prompt_toolkit.completion import CompleteEvent, Completion
+from prompt_toolkit.document import Document
+
+from vsop.algebra.names import quote
+from vsop.language.calculator import Calculator
+from vsop.language.lexer import MEASURES, keywords
+from vsop.language.parser import expected_after
+from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES, SYMBOL_SWITCHES
+from vsop.language.syntax import Token
+from vsop.shell import typed
+
+MOST_OFFERED = 200
+
+_WORD = re.compile(r"(?:(?<!\.)\.|/)?\w*$")
+_UNQUOTED = re.compile(r'[^\s;#"]*$')
+_LONGEST_WORD = 500
+
+
+class Completer(completion.Completer):
+    """Completes from the calculator's present workspace."""
+
+    def __init__(self, calculator: Calculator) -> None:
+        self._calculator = calculator
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> list[Completion]:
+        """What may stand for the word before the cursor."""
+        if len(document.text) > typed.LONGEST_ANALYSED:
+            return []
+        return list(_Cursor(self._calculator, document).completions())
+
+
+def _matching(names: Iterable[str], start: str, *, inside: bool) -> list[str]:
+    """The names that begin so, in any letter case; with `inside`, else those that hold it."""
+    names, start = list(names), start.casefold()
+    found = [name for name in names if name.casefold().startswith(start)]
+    if inside and not found:
+        found = [name for name in names if start in name.casefold()]
+    first = heapq.nsmallest(MOST_OFFERED, found, key=str.casefold)
+    # With the last one too, what Tab fills in is common to all, and not just to those shown.
+    return [*first[:-1], max(found, key=str.casefold)] if len(found) > len(first) else first
+
+
+class _Cursor:
+    """The word being typed, and the state of the lexer before it."""
+
+    def __init__(self, calculator: Calculator, document: Document) -> None:
+        self._workspace = calculator.workspace
+        self._following = document.current_char
+        self._before = document.text_before_cursor
+        line = document.current_line_before_cursor
+        self._open = typed.open_tail(line)
+        self._start_at(self._open or _ending(_WORD, line))
+        if not self._open and (self._literal() or self._in_source()):
+            self._start_at(_ending(_UNQUOTED, line))
+
+    def _start_at(self, word: str) -> None:
+        self._word = word
+        self._earlier = self._before[: len(self._before) - len(word)]
+        reading = typed.read_open(self._earlier, self._workspace.declared_keywords)
+        self._lexer, self._failed = reading.lexer, reading.failed
+        self._kinds = tuple(token.kind for token in self._lexer.tokens)
+
+    def _literal(self) -> bool:
+        return self._lexer.expects is not None and self._lexer.expects.literal
+
+    def _in_source(self) -> bool:
+        return self._lexer.command is COMMANDS["source"]
+
+    def completions(self) -> Iterator[Completion]:
+        """The offers, the likeliest kind first."""
+        word = self._word
+        if word.startswith("#"):
+            return
+        if self._failed:
+            yield from self._second_words()
+        elif word.startswith('"'):
+            yield from self._texts(word[1:])
+        elif word.startswith("'"):
+            yield from self._items(word[1:].replace("''", "'"))
+        elif word.startswith("/") and (switches := self._switches()):
+            yield from self._offer({f"/{name}": text for name, text in switches.items()})
+        elif self._literal():
+            yield from self._literals()
+        elif word.startswith("."):
+            methods = {f".{m.name}{'(' * bool(m.parameter)}": m.summary for m in METHODS.values()}
+            yield from self._offer(methods)
+        else:
+            if word.startswith("/"):
+                self._start_at(word[1:])
+            yield from self._words()
+
+    def _offer(self, summaries: Mapping[str, str]) -> Iterator[Completion]:
+        exact = [name for name in summaries if name.startswith(self._word)]
+        for name in _matching(exact or summaries, self._word, inside=False):
+            yield Completion(name, -len(self._word), display_meta=summaries[name])
+
+    def _spelt(self, names: list[str], spell: Callable[[str], str]) -> Iterator[Completion]:
+        for name in names:
+            text = spell(name)
+            if self._open and self._following == self._open[0]:
+                text = text.removesuffix(self._following)
+            yield Completion(text, -len(self._word))
+
+    def _items(self, start: str) -> Iterator[Completion]:
+        universe = self._workspace.universe
+        names = _matching(universe.numbers, start, inside=bool(self._open) or len(start) > 2)
+        spell = (lambda name: quote(name, always=True)) if self._open else universe.spell
+        return self._spelt(names, spell)
+
+    def _texts(self, start: str, *, quoted: bool = True) -> Iterator[Completion]:
+        from vsop.shell import texts
+
+        def spell(text: str) -> str:
+            if not quoted and _UNQUOTED.fullmatch(text):
+                return text
+            return f'"{text}' + '"' * (not texts.is_folder(text, self._lexer))
+
+        known = texts.candidates(self._workspace, self._lexer, start)
+        typable = (text for text in known if text.isprintable() and '"' not in text)
+        return self._spelt(_matching(typable, start, inside=True), spell)
+
+    def _switches(self) -> Mapping[str, str]:
+        last = self._kinds[-1] if self._kinds else ""
+        if last == "PRINT":
+            return {name: switch.summary for name, switch in SWITCHES.items()}
+        if last == "SYMBOL":
+            return SYMBOL_SWITCHES
+        command = self._lexer.command
+        return command.switches if command and last in ("COMMAND", "SWITCH") else {}
+
+    def _second_words(self) -> Iterator[Completion]:
+        """What follows a word, such as `load`, that is no command alone."""
+        words = self._earlier.replace(";", " ").replace("=", " ").split()
+        pairs = [(name.partition(" "), command) for name, command in COMMANDS.items()]
+        return self._offer({two: c.summary for (one, _, two), c in pairs if [one] == words[-1:]})
+
+    def _clauses(self) -> dict[str, str]:
+        command = self._lexer.command
+        given = {token.text for token in self._command_tokens() if token.kind == "CLAUSE"}
+        clauses = command.clauses.values() if command else ()
+        return {c.word: c.summary for c in clauses if c.repeats or c.word not in given}
+
+    def _command_tokens(self) -> list[Token]:
+        starts = [place for place, kind in enumerate(self._kinds) if kind == "COMMAND"]
+        return self._lexer.tokens[starts[-1] :] if starts else []
+
+    def _argument_due(self) -> bool:
+        """Whether the command's last word still lacks what it must have."""
+        command, kind, last = self._lexer.command, self._lexer.expects, self._kinds[-1:]
+        if command is None or kind is None or not kind.placeholder:
+            return False
+        first = last in (("COMMAND",), ("SWITCH",))
+        return last == ("CLAUSE",) or bool(first and command.operand and command.operand.required)
+
+    def _literals(self) -> Iterator[Completion]:
+        """Where a command takes numbers, texts or words."""
+        kind = self._lexer.expects
+        assert kind is not None
+        if kind.placeholder == "TOPIC":
+            from vsop.language.help import topic_summaries
+
+            given = [token.text for token in self._command_tokens()[1:]]
+            yield from self._offer(topic_summaries(given))
+        elif self._kinds[-1] in ("COMMAND", "CLAUSE") or kind.placeholder.endswith("..."):
+            yield from self._offer(dict.fromkeys(kind.choices, ""))
+        if self._argument_due():
+            yield from self._texts(self._word, quoted=not self._in_source())
+        else:
+            yield from self._offer(self._clauses())
+
+    def _words(self) -> Iterator[Completion]:
+        """Keywords, registers and items, as far as the grammar allows them here."""
+        tokens = self._lexer.tokens
+        last = tokens[-1].text.split()[-1] if tokens else ""
+        after_condition = last == "and" and "MEASURE" in self._kinds
+        if after_condition or (last == "where" and last not in self._workspace.universe):
+            yield from self._offer(dict.fromkeys(MEASURES, ""))
+            return
+        # LALR tables allow a few kinds that fail at once, so each is tried.
+        due = {kind for kind in expected_after(self._kinds) if expected_after((*self._kinds, kind))}
+        words = {kind.lower(): "" for kind in due if kind.lower() in keywords()}
+        if "CLAUSE" in due and not self._argument_due():
+            words |= self._clauses()
+        if "COMMAND" in due:
+            assigned = self._kinds[-1:] == ("ASSIGN",)
+            words |= {c.name: c.summary for c in COMMANDS.values() if c.has_value or not assigned}
+        if "REGISTER" in due:
+            words |= dict.fromkeys(self._workspace.registers, "register")
+        if "FUNCTION" in due and self._word[:1].isupper():
+            words |= {f"{name}(": function.summary for name, function in FUNCTIONS.items()}
+        yield from self._offer(words)
+        named = any(word.startswith(self._word) for word in words)
+        if "QUOTED" in due and not (named and self._word[:1].isupper()):
+            yield from self._items(self._word)
+
+
+def _ending(pattern: re.Pattern[str], line: str) -> str:
+    found = pattern.search(line[-_LONGEST_WORD:])
+    return found[0] if found else ""

@@ -1,0 +1,39 @@
+"""What Enter and pasting do at the prompt."""
+
+from __future__ import annotations
+
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_focus
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from vsop.language.calculator import Calculator
+from vsop.shell import typed
+
+
+def key_bindings(calculator: Calculator) -> KeyBindings:
+    """The bindings that differ from prompt_toolkit's own."""
+    keys = KeyBindings()
+    editing = has_focus(DEFAULT_BUFFER)
+
+    @keys.add("enter", filter=editing)
+    def enter(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        text = typed.without_prompts(buffer.text)
+        if buffer.complete_state and buffer.complete_state.current_completion:
+            buffer.complete_state = None  # takes the choice, and runs nothing yet
+        elif typed.is_complete(text, calculator.workspace.declared_keywords):
+            buffer.text = text
+            buffer.validate_and_handle()
+        else:
+            buffer.newline(copy_margin=False)
+
+    @keys.add("escape", "enter", filter=editing)
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.newline(copy_margin=False)
+
+    @keys.add(Keys.BracketedPaste)
+    def paste(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text(typed.without_prompts(event.data))
+
+    return keys
