@@ -6,8 +6,8 @@ from decimal import Decimal
 import duckdb
 import numpy as np
 import pytest
-from vsop.analysis.table import Table
 
+from vsop.analysis.table import Table
 from vsop.errors import VsopError
 from vsop.formats.tables import table_text, write_table
 

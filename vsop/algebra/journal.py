@@ -12,10 +12,10 @@ class Journal:
         self._undo: list[tuple[Any, ...]] = []  # a function and its arguments
         self._starts: list[int] = []
 
-    def record(self, undo: Callable[[], object]) -> None:
+    def record(self, undo: Callable[..., object], *arguments: object) -> None:
         """Says how to take back a change that is about to be made."""
         if self._starts:
-            self._undo.append((undo,))
+            self._undo.append((undo, *arguments))
 
     def put(self, mapping: dict[Any, Any], key: object, value: object) -> None:
         """Sets an entry of a dictionary, until the transaction fails."""

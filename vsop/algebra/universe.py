@@ -87,7 +87,7 @@ class Universe:
             count = len(self.numbers)
             if count >= MAX_SYMBOLS:
                 raise VsopError(f"there would be more than the limit of {MAX_SYMBOLS:,} symbols")
-            self.journal.record(lambda: self._keep_symbols(count))
+            self.journal.record(self._keep_symbols, count)
             self.names.append(name)
             self.numbers[name] = self.manager.store.add_symbol(top)
             return count + 1
@@ -153,7 +153,7 @@ class Universe:
             for name in new:
                 self.journal.put(self._group_of, name, key)
             store = self.manager.store
-            self.journal.record(lambda: store.set_group(numbers, 0))
+            self.journal.record(store.set_group, numbers, 0)
             store.set_group(numbers, self.numbers[self.groups[key][0]])
 
     def _gather(self, members: set[int], existing: int) -> None:
@@ -181,7 +181,7 @@ class Universe:
                     raise VsopError(f"the order splits the exclusive group of {quote(members[0])}")
             if list(names) != old:
                 self.manager.rewrite(diagram.rebuild, [self.numbers[name] for name in names])
-                self.journal.record(lambda: self.set_order(old))
+                self.journal.record(self.set_order, old)
 
     def records(self) -> list[SymbolRecord]:
         """All that is known of each symbol, from the top."""

@@ -103,7 +103,9 @@ def hitting(store: Store, f: cython.int) -> cython.int:
     result: cython.int = store.cached(HITTING, f, 0)
     if result >= 0:
         return result
-    low: cython.int = hitting(store, combine(store, Rule.UNION, x.low, x.high))
+    low: cython.int = ZERO  # a term of this symbol alone can be met in no other way
+    if store.nodes[x.high].symbol != LEAF:
+        low = hitting(store, combine(store, Rule.UNION, x.low, x.high))
     high: cython.int = combine(store, Rule.DROP, hitting(store, x.low), low)
     return store.remember(HITTING, f, 0, store.node(x.symbol, low, high))
 

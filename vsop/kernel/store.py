@@ -244,6 +244,12 @@ class Store:
             self.resize_cache(2 * size)
         return 0
 
+    def set_limits(self, max_memory: int | None, max_nodes: int | None) -> None:
+        """Changes the limits. Nodes that exist are kept, even if they are past them."""
+        self.max_memory = max_memory
+        self.max_nodes = max_nodes
+        self.capacity = max(self.used, min(self.node_buffer.size, self.node_limit()))
+
     def node_limit(self) -> int:
         """How many nodes fit in the memory that big weights have left."""
         memory = self.max_memory or default_memory()
@@ -261,7 +267,7 @@ class Store:
 
     def grow(self) -> None:
         """Makes room for more nodes, within the limits."""
-        capacity = min(2 * self.node_buffer.size, self.node_limit())
+        capacity = min(2 * int(self.capacity), self.node_limit())
         if capacity <= self.used:
             raise self.limit_error()
         self.move_to(capacity, True)

@@ -12,7 +12,7 @@ from vsop.algebra.value import Relation, Value
 from vsop.errors import VsopError, suggestion
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS
 from vsop.language.syntax import Node, Statement
-from vsop.limits import MAX_WEIGHT_BITS
+from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 from vsop.workspace.workspace import Workspace
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -107,7 +107,10 @@ class Evaluator:
             return [unquote(text)]
         if node.type == "indexed":
             return [text + "_".join(integer_text(self.integer(i)) for i in node.children[2::2])]
-        return text.split()
+        names = text.split()
+        if len(names) > MAX_SYMBOLS:
+            raise VsopError(f"this is past the limit of {MAX_SYMBOLS:,} symbols")
+        return names
 
     def names(self, node: Node) -> list[str]:
         """Like `spelt`, declaring the names that are new."""
@@ -318,7 +321,7 @@ class Evaluator:
 
 
 def _literal(digits: str) -> int:
-    if len(digits) > MAX_WEIGHT_BITS + 2:
+    if len(digits) > (MAX_WEIGHT_BITS // 3 if digits.isdigit() else MAX_WEIGHT_BITS + 2):
         raise VsopError(f"this number is past the limit of {MAX_WEIGHT_BITS:,} bits")
     return read_integer(digits)
 

@@ -42,12 +42,16 @@ class Node:
     def __init__(self, type: str, children: list[Node], position: int = -1) -> None:
         self.type = str(type)
         self.children = children
+        # A rule may match no token. Only the ends are read: a long list is rebuilt at each step.
         self.first = self.last = position
         for child in children:
             if child.first >= 0:
+                self.first = child.first
+                break
+        for child in reversed(children):
+            if child.last >= 0:
                 self.last = child.last
-                if self.first < 0:
-                    self.first = child.first
+                break
 
 
 class Statement:

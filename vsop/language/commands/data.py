@@ -28,7 +28,9 @@ def _only(argument: Argument) -> tuple[str, list[str]]:
 _VALUES = Kind('"VALUE" ...', _values)
 _IGNORE = Clause("ignore", COLUMNS, "Columns to leave out.")
 _CLASS_CLAUSES = [
-    Clause("class", COLUMN, "The column that sorts records into C_alpha and C_beta.", "class_column"),
+    Clause(
+        "class", COLUMN, "The column that sorts records into C_alpha and C_beta.", "class_column"
+    ),
     Clause("want", _VALUES, "The classes that make up C_alpha."),
     Clause("against", _VALUES, "The classes that make up C_beta; by default all others."),
 ]
@@ -88,7 +90,10 @@ _declare_load(
     "table",
     "Reads one record a row, with items 'column=value'. A column is an exclusive group.",
     f"{_LOANS}\nC_alpha.TotalVal",
-    [Clause("bins", COUNT, "Ranges for a column of many numbers: by default 4; 0 for none."), _IGNORE],
+    [
+        Clause("bins", COUNT, "Ranges for a column of many numbers: by default 4; 0 for none."),
+        _IGNORE,
+    ],
 )
 _declare_load(
     "text",
