@@ -17,6 +17,7 @@ from vsop.formats.readers.sources import read_grid
 from vsop.formats.readers.table import looks_one_hot, table_records
 from vsop.formats.readers.wording import listed
 
+_FEWEST_TABLE_ROWS, _SAMPLE_ROWS = 20, 100_000
 _BRACKETED = re.compile(r"[\[{(](.*)[\]})]", re.DOTALL)
 _LISTED_NAME = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
@@ -30,16 +31,30 @@ def read_baskets(path: str | Path, options: Options) -> Records:
     sheet = Sheet(path, grid, options, ragged=options.column is None)
     name = options.column or list_column(sheet)
     offsets, cells = _row_cells(sheet) if name is None else list_members(sheet.column(name))
-    items = item_order(sheet.one_spelling(cells.without(options.missing)))
+    items = _item_order(offsets, sheet.one_spelling(cells.without(options.missing)))
     offsets, codes = drop_blanks(offsets, items.codes)
     if not sheet.header:
         _note_likely_header(sheet, items, codes[: offsets[1]])
     return sheet.records(items.values, offsets, codes, "basket")
 
 
-def item_order(items: Column) -> Column:
-    """With the items in the order that gives small diagrams."""
-    return items.by_frequency()
+def _item_order(offsets: Ints, items: Column) -> Column:
+    """Commonest first, unless the baskets are a table in disguise, as FIMI's mushroom is.
+
+    Then each item keeps to one position in the rows, and going by position gives a diagram
+    several times smaller.
+    """
+    items = items.by_frequency()
+    sizes = np.diff(offsets[: _SAMPLE_ROWS + 1])
+    if len(sizes) < _FEWEST_TABLE_ROWS or (sizes != sizes[0]).any():
+        return items
+    sample = items.lookup[items.raw[: sizes.sum()]].reshape(len(sizes), -1)
+    places = np.full(len(items.values) + 1, sizes[0])
+    places[sample] = np.arange(sizes[0])
+    if ((places[sample] != np.arange(sizes[0])) & (sample >= 0)).any():
+        return items
+    order = np.argsort(places[:-1], kind="stable").tolist()
+    return items.respell(items.values, map(items.values.__getitem__, order))
 
 
 def list_column(sheet: Sheet) -> str | None:

@@ -17,7 +17,7 @@ from vsop.formats.readers.arrays import (
     offsets_of,
     take_rows,
 )
-from vsop.formats.readers.baskets import item_order, list_column, list_members
+from vsop.formats.readers.baskets import list_column, list_members
 from vsop.formats.readers.column import NOT_AVAILABLE, Column, plain_id
 from vsop.formats.readers.dates import parse_dates
 from vsop.formats.readers.numbers import plain_numbers
@@ -66,7 +66,7 @@ def read_orders(path: str | Path, options: Options) -> Records:
         items = items if options.exact else items.respell(map(plain_id, items.values))
     else:
         offsets, items = np.arange(len(sheet.rows) + 1), sheet.labels(item)
-    items = item_order(sheet.one_spelling(items))
+    items = sheet.one_spelling(items).by_frequency()
     by_basket = np.argsort(basket_of, kind="stable")
     offsets, codes = take_rows(*drop_blanks(offsets, items.codes), by_basket)
     bounds = offsets_of(np.bincount(basket_of))

@@ -10,7 +10,6 @@ import numpy as np
 
 from vsop.errors import VsopError
 from vsop.formats.readers.arrays import drop_blanks
-from vsop.formats.readers.baskets import item_order
 from vsop.formats.readers.column import Column
 from vsop.formats.readers.grid import split
 from vsop.formats.readers.options import Options
@@ -52,7 +51,7 @@ def read_words(path: str | Path, options: Options) -> Records:
         parts.append(_OUTER_APOSTROPHE.sub(" ", lines if options.exact else lines.lower()).encode())
     grid = split(b"\n".join(parts), " ")
     offsets, raw = grid.rows_for(column)
-    words = item_order(Column.of(column.name, grid.texts, raw).without(options.missing))
+    words = Column.of(column.name, grid.texts, raw).without(options.missing).by_frequency()
     offsets, codes = drop_blanks(offsets, words.codes)
     if wordless := int(np.count_nonzero(np.diff(offsets) == 0)):
         sheet.notes.append(f"{counted(wordless, 'row')} without a word gave the empty set")

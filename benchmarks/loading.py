@@ -1,0 +1,88 @@
+"""Loading two files of five-item records and subtracting, against DuckDB reading and grouping them.
+
+    python benchmarks/loading.py [--records 10000000] [--layout baskets|table]
+
+Each side runs as a whole process on one core. Both must find the same numbers of distinct records.
+The records are generated as in Shirai et al. (2012): drawn at random, or with three of their items
+from one of 20 patterns. The targets are 3 times DuckDB's time, and 4 GB.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from multiprocessing import get_context
+from pathlib import Path
+
+ITEMS, SIZE, PATTERNS = 170, 5, 20
+DUCKDB = """
+import sys, duckdb
+database = duckdb.connect(config={"threads": 1})
+database.execute("SET enable_progress_bar = false")
+query = "SELECT count(*) FROM (SELECT *, count(*) FROM read_csv(?) GROUP BY ALL)"
+for path in sys.argv[1:]:
+    print(database.execute(query, [path]).fetchall()[0][0])
+"""
+
+
+def write_records(path: Path, count: int, seed: int, fixed: bool, header: bool) -> None:
+    """Writes records of distinct items in rising order, so that equal sets are equal lines."""
+    import duckdb
+    import numpy as np
+
+    random = np.random.default_rng(seed)
+    patterns = np.array([random.choice(ITEMS, 3, replace=False) for _ in range(PATTERNS)])
+    rows = random.integers(ITEMS, size=(count * 5 // 4 + 100, SIZE), dtype=np.int16)
+    if fixed:
+        rows[:, :3] = patterns[random.integers(PATTERNS, size=len(rows))]
+    rows.sort(axis=1)
+    rows = rows[(np.diff(rows, axis=1) > 0).all(axis=1)][:count]
+    database = duckdb.connect()
+    database.execute("SET enable_progress_bar = false")
+    database.register("records", {f"c{i}": rows[:, i].copy() for i in range(SIZE)})
+    database.table("records").write_csv(str(path), header=header)
+
+
+def measure(*arguments: str) -> tuple[float, float, list[str]]:
+    """The seconds, peak gigabytes and output of one Python process."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, text=True) as child:
+        output = child.stdout.read().split()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"a run failed: {arguments}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e9, output
+
+
+def main() -> None:
+    """Prints one line for each kind of data."""
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--records", type=int, default=10_000_000, help="in each file")
+    parser.add_argument("--layout", choices=["baskets", "table"], default="baskets")
+    options = parser.parse_args()
+    is_table = options.layout == "table"
+    print("data     vsop s  DuckDB s  ratio  vsop GB  DuckDB GB")
+    for kind in ("random", "fixed"):
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [Path(folder, name) for name in ("a.csv", "b.csv")]
+            # In other processes, since a child's peak memory starts from its parent's.
+            with get_context("spawn").Pool(1) as pool:
+                for seed, path in enumerate(paths):
+                    pool.apply(
+                        write_records, (path, options.records, seed, kind == "fixed", is_table)
+                    )
+            a, b = (f'load {options.layout} "{path}"' + " bins 0" * is_table for path in paths)
+            script = f"A = {a}\nB = {b}\nF = A - B\nprint A.Count\nprint B.Count"
+            ours, our_memory, answer = measure("-m", "vsop", "-e", script)
+            theirs, their_memory, expected = measure("-c", DUCKDB, *map(str, paths))
+        if answer != expected:
+            sys.exit(f"the answers differ: {answer} and {expected}")
+        times = f"{ours:7.1f} {theirs:9.1f} {ours / theirs:6.2f}"
+        print(f"{kind:7} {times} {our_memory:8.2f} {their_memory:10.2f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
