@@ -48,5 +48,10 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"vsop.{_MODULES[name]}"), name)
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext vsop` calls."""
+    import_module("vsop.shell.notebook").load_extension(shell)
+
+
 def __dir__() -> list[str]:
     return __all__

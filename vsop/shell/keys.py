@@ -1,9 +1,10 @@
-"""What Enter and pasting do at the prompt."""
+"""What Enter, Tab and pasting do at the prompt."""
 
 from __future__ import annotations
 
+from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.enums import DEFAULT_BUFFER
-from prompt_toolkit.filters import has_focus
+from prompt_toolkit.filters import has_completions, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
@@ -31,6 +32,19 @@ def key_bindings(calculator: Calculator) -> KeyBindings:
     @keys.add("escape", "enter", filter=editing)
     def new_line(event: KeyPressEvent) -> None:
         event.current_buffer.newline(copy_margin=False)
+
+    @keys.add("tab", filter=editing & ~has_completions)
+    def tab(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if buffer.document.cursor_position_row and not buffer.document.current_line.strip():
+            buffer.insert_text("    ")
+            return
+        # At once, so that the keys typed right after Tab see its effect.
+        offers = list(buffer.completer.get_completions(buffer.document, CompleteEvent()))
+        if len(offers) == 1:
+            buffer.apply_completion(offers[0])
+        elif offers:
+            buffer.start_completion(insert_common_part=True)
 
     @keys.add(Keys.BracketedPaste)
     def paste(event: KeyPressEvent) -> None:

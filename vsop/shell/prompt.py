@@ -8,7 +8,6 @@ from collections.abc import Callable
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
-from prompt_toolkit.completion import ThreadedCompleter
 from prompt_toolkit.output import create_output
 
 from vsop import __version__
@@ -47,7 +46,7 @@ def _session(calculator: Calculator, history: History) -> PromptSession[str]:
         lexer=Highlighter(calculator),
         style=STYLE,
         include_default_pygments_style=False,
-        completer=ThreadedCompleter(Completer(calculator)),
+        completer=Completer(calculator),
         complete_while_typing=False,
         reserve_space_for_menu=6,
         history=history,
