@@ -8,10 +8,12 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from vsop.algebra.universe import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.analysis.neighbours import build_index as build_index
     from vsop.analysis.ranking import best as best
     from vsop.analysis.ranking import ranked as ranked
     from vsop.analysis.ranking import sample as sample
     from vsop.analysis.ranking import shuffled as shuffled
+    from vsop.analysis.recommendation import recommend as recommend
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
@@ -31,6 +33,8 @@ _EXPORTS = {
     "algebra.universe": "Universe",
     "algebra.value": "Value",
     "analysis.ranking": "best ranked sample shuffled",
+    "analysis.neighbours": "build_index",
+    "analysis.recommendation": "recommend",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
     "formats.drawing.plot": "Drawing plot",

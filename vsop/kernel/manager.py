@@ -63,6 +63,7 @@ class Manager:
     store = cython.declare(Store, visibility="readonly")
     lock: Any = cython.declare(object, visibility="readonly")
     collections = cython.declare(cython.longlong, visibility="readonly")
+    rewrites = cython.declare(cython.longlong, visibility="readonly")  # may change the order
     roots: Ints  # by slot: a node id, or for a free slot -1 less the next free one
     free_slot: cython.int
     busy: cython.bint
@@ -72,7 +73,7 @@ class Manager:
     def __init__(self, max_memory: int | None = None, max_nodes: int | None = None) -> None:
         self.store = Store(max_memory, max_nodes)
         self.lock = threading.RLock()
-        self.collections = 0
+        self.collections = self.rewrites = 0
         self.roots = Ints(1)
         self.free_slot = 0
         self.busy = False
@@ -107,6 +108,7 @@ class Manager:
                 if node > ONE
             }
             order = self.store.order()
+            self.rewrites += 1
             try:
                 nodes = self.run(operation, (list(held.values()), *operands))
             except BaseException:

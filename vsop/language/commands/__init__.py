@@ -4,6 +4,15 @@ Importing a module here enters its declarations in `vsop.language.registry`. All
 start-up, so each imports what does the work only when it runs.
 """
 
-from vsop.language.commands import data, drawing, guide, methods, printing, scripts, search
+from vsop.language.commands import (
+    data,
+    drawing,
+    guide,
+    methods,
+    printing,
+    recommendation,
+    scripts,
+    search,
+)
 
-__all__ = ["data", "drawing", "guide", "methods", "printing", "scripts", "search"]
+__all__ = ["data", "drawing", "guide", "methods", "printing", "recommendation", "scripts", "search"]

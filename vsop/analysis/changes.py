@@ -1,0 +1,128 @@
+"""What `recommend` and `advise` share: which items may change, and how a change is worded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from vsop.algebra.value import Value
+from vsop.analysis.table import Table
+from vsop.errors import VsopError, suggestion
+from vsop.limits import MAX_ANSWERS
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from vsop.algebra.universe import Universe
+
+Names: TypeAlias = tuple[str, ...]
+Items: TypeAlias = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
+
+
+def item_names(universe: Universe, items: Items) -> list[str]:
+    """The names that `items` stands for. An unknown one is an error."""
+    if isinstance(items, Value):
+        return list(universe.value(items).support())
+    names: list[str] = []
+    for name in [items] if isinstance(items, str) else items:
+        if name in universe:
+            names.append(name)
+        elif name in universe.groups:
+            names += universe.groups[name]
+        else:
+            known = [*universe.numbers, *(key for key in universe.groups if isinstance(key, str))]
+            raise VsopError(f"there is no item or column {name!r}", suggestion(name, known))
+    return names
+
+
+def protected(
+    universe: Universe, keep: Items, allow: Items | None, forbid: Items
+) -> tuple[set[str], set[str]]:
+    """The items that may not be deleted, and those that may not be added.
+
+    A column that is kept whole does not change, even in a record that has no value for it.
+    """
+    kept, barred = set(item_names(universe, keep)), set(item_names(universe, forbid))
+    for key in set(map(universe.group, kept)):
+        if isinstance(key, str) and kept.issuperset(universe.groups[key]):
+            barred.update(universe.groups[key])
+    if allow is not None:
+        barred |= universe.numbers.keys() - item_names(universe, allow)
+    return kept, barred
+
+
+def check_counts(add: int, delete: int, top: int | None) -> None:
+    """Refuses limits that mean nothing."""
+    if min(add, delete) < 0:
+        raise VsopError("the numbers of additions and deletions cannot be negative")
+    if top is not None and top < 1:
+        raise VsopError("top must be 1 or more")
+
+
+def records_of(value: Value) -> list[Names]:
+    """The terms of a value that stands for one record or many."""
+    if not isinstance(value, Value):
+        raise VsopError("a record must be a value", "make one with Universe.term")
+    count = value.count()
+    if not count:
+        raise VsopError("there is no record: the value is 0", "the record of no items is 1")
+    if count > MAX_ANSWERS:
+        raise VsopError(f"there are more than the limit of {MAX_ANSWERS:,} records")
+    return [names for names, _ in value.ordered_terms()]
+
+
+def given_cost(universe: Universe, name: str) -> Decimal:
+    """The cost of an item that a budget must account for."""
+    if name not in universe.costs:
+        raise VsopError(
+            f"budget needs the cost of {universe.spell(name)}, which was given none",
+            "declare costs as in symbol milk(1.20), load prices, or keep or forbid the item",
+        )
+    return universe.costs[name]
+
+
+def record_text(universe: Universe, names: Sequence[str]) -> str:
+    """A record as it is typed."""
+    return " ".join(map(universe.spell, names)) or "1"
+
+
+def column_of(universe: Universe, name: str) -> str | None:
+    """The table column that an item is a value of."""
+    key = universe.group(name)
+    return key if isinstance(key, str) else None
+
+
+def change_text(universe: Universe, added: Sequence[str], deleted: Sequence[str]) -> str:
+    """Such as `job: none → clerk; add milk`."""
+    swaps: dict[str, tuple[list[str], list[str]]] = {}
+    plain: tuple[list[str], list[str]] = [], []
+    for side, names in enumerate((deleted, added)):
+        for name in names:
+            if (column := column_of(universe, name)) is None:
+                plain[side].append(universe.spell(name))
+            else:
+                swaps.setdefault(column, ([], []))[side].append(name.removeprefix(f"{column}="))
+    parts = [
+        f"{column}: {', '.join(old) or '(none)'} → {', '.join(new) or '(none)'}"
+        for column, (old, new) in swaps.items()
+    ]
+    parts += [
+        f"{verb} {' '.join(plain[side])}" for side, verb in ((1, "add"), (0, "del")) if plain[side]
+    ]
+    return "; ".join(parts)
+
+
+def displayed(table: Table, universe: Universe, many: bool) -> Table:
+    """A table that starts with `record add del result`, as people read it.
+
+    A single record is left to the title, and changes to table columns are spelt as such.
+    """
+    start = 0 if many else 1
+    edited = {name for row in table.rows for names in row[1:3] for name in names or ()}
+    if not any(column_of(universe, name) for name in edited):
+        return Table(table.columns[start:], [row[start:] for row in table.rows])
+    rows = [
+        (row[0], change_text(universe, row[1] or (), row[2] or ()), *row[4:])[start:]
+        for row in table.rows
+    ]
+    return Table(("record", "change", *table.columns[4:])[start:], rows)

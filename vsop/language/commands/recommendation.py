@@ -1,0 +1,69 @@
+"""The commands that suggest changes to a record."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from vsop.language.arguments import COUNT, ITEMS, NUMBER, RECORD, USER, VALUE, Call
+from vsop.language.registry import Clause, Command, operand
+
+if TYPE_CHECKING:
+    from vsop.analysis.table import Table
+
+RECORDS = operand(RECORD, "The record to change. Each term of a sum is a record of its own.")
+PROTECTION = [
+    Clause("keep", ITEMS, "Items that are never deleted, or columns that never change."),
+    Clause("allow", ITEMS, "The only items or columns that may be added."),
+    Clause("forbid", ITEMS, "Items or columns that are never added."),
+]
+BUDGET = Clause("budget", NUMBER, "The most that the added items may cost, less the deleted ones.")
+RECOMMEND_CLAUSES = [
+    Clause("from", VALUE, "The terms to reach; by default C_alpha - C_beta.", "source"),
+    Clause("add", COUNT, "The most items to add; by default 1."),
+    Clause("del", COUNT, "The most items to delete; by default 1.", "delete"),
+    Clause("min", NUMBER, "The least weight of an answer; by default 1.", "min_weight"),
+    Clause("top", COUNT, "The most answers for each record; by default all."),
+    *PROTECTION,
+    Clause("ignore", ITEMS, "Items or columns to take out of the record and of every term first."),
+    BUDGET,
+    Clause("for", USER, "Orders the answers by this user's next-basket model.", "user"),
+]
+
+
+def recommend_options(call: Call) -> dict[str, Any]:
+    """The clauses of a call as the keyword arguments of `vsop.recommend`, `source` among them."""
+    from math import ceil
+
+    options = dict(call.options)
+    if "source" in options:
+        options["label"] = " ".join(call.arguments["source"].source.split())
+    else:
+        options |= {"source": call.workspace.difference(), "label": "C_alpha - C_beta"}
+    if "min_weight" in options:
+        options["min_weight"] = ceil(options["min_weight"])
+    if "user" in options:
+        from vsop.workspace.prediction import item_probabilities
+
+        with call.at("user"):
+            options["scores"] = item_probabilities(call.workspace, options.pop("user"))
+    return options
+
+
+@Command(
+    "recommend",
+    "The smallest changes that turn a record into a term of the wanted class: "
+    "fewest edits first, then greatest weight.",
+    example="C_alpha = a b c + 2 b c + c + 3 e\nC_beta = a c + a b d\nrecommend a c add 1 del 1",
+    operand=RECORDS,
+    clauses=RECOMMEND_CLAUSES,
+    has_value=True,
+    has_table=True,
+)
+def recommend(call: Call) -> Table:
+    """Runs `recommend`."""
+    from vsop.analysis.recommendation import recommend
+
+    options = recommend_options(call)
+    if "source" not in call.options and not call.workspace.classes()[0]:
+        call.output.note("C_alpha is empty, so there is no wanted record to reach")
+    return recommend(call.operand, **options)
