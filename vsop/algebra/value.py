@@ -16,6 +16,8 @@ from vsop.kernel.termwise import RELATIONS, Rule
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 
 if TYPE_CHECKING:
+    from decimal import Decimal
+
     from vsop.algebra.universe import Universe
 
 Operand: TypeAlias = "Value | int"
@@ -291,6 +293,12 @@ class Value:
         """The terms whose number of symbols stands in `relation` to `size`."""
         size = max(-1, min(operator.index(size), MAX_SYMBOLS + 1))
         return self._apply(filters.by_size, relation_code(relation), self.root, size)
+
+    def where_cost(self, relation: Relation, bound: Decimal | float | str) -> Value:
+        """The terms whose symbols' costs, summed exactly, stand in `relation` to `bound`."""
+        from vsop.algebra.costs import where_cost
+
+        return where_cost(self, relation, bound)
 
     def permit_sym(self, size: int) -> Value:
         """The terms of at most `size` symbols; a negative size counts as 0."""

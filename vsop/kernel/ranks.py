@@ -38,7 +38,7 @@ class Ranking:
     labels: Any  # by symbol
     last_first: cython.bint
     scores: Numbers  # by symbol
-    least: Numbers  # by node: the score of its best path
+    least = cython.declare(Numbers, visibility="readonly")  # by node: the score of its best path
     taken: Ints  # by node: where that path first takes a high edge, or ends
     waiting: list[Any]  # a heap of (score, detours, where the last of them came from)
     given: Any  # the entry given last, whose successors are found only when they are wanted
