@@ -8,17 +8,32 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from vsop.algebra.universe import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.analysis.evaluation import density as density
+    from vsop.analysis.evaluation import probability as probability
+    from vsop.analysis.evaluation import substitute as substitute
     from vsop.analysis.neighbours import build_index as build_index
     from vsop.analysis.ranking import best as best
     from vsop.analysis.ranking import ranked as ranked
     from vsop.analysis.ranking import sample as sample
     from vsop.analysis.ranking import shuffled as shuffled
     from vsop.analysis.recommendation import recommend as recommend
+    from vsop.analysis.structure import coimplications as coimplications
+    from vsop.analysis.structure import decompose as decompose
+    from vsop.analysis.structure import implications as implications
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
     from vsop.formats.drawing.plot import Drawing as Drawing
     from vsop.formats.drawing.plot import plot as plot
+    from vsop.formats.exports import from_export as from_export
+    from vsop.formats.exports import from_graphillion as from_graphillion
+    from vsop.formats.exports import to_export as to_export
+    from vsop.formats.exports import to_graphillion as to_graphillion
+    from vsop.formats.frames import from_frame as from_frame
+    from vsop.formats.frames import from_one_hot as from_one_hot
+    from vsop.formats.frames import to_frame as to_frame
+    from vsop.formats.frames import to_one_hot as to_one_hot
+    from vsop.formats.printing import printed as printed
     from vsop.formats.tables import table_text as table_text
     from vsop.formats.tables import write_table as write_table
     from vsop.language.calculator import Calculator as Calculator
@@ -32,12 +47,17 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "algebra.universe": "Universe",
     "algebra.value": "Value",
+    "analysis.evaluation": "density probability substitute",
     "analysis.ranking": "best ranked sample shuffled",
     "analysis.neighbours": "build_index",
     "analysis.recommendation": "recommend",
+    "analysis.structure": "coimplications decompose implications",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
     "formats.drawing.plot": "Drawing plot",
+    "formats.exports": "from_export from_graphillion to_export to_graphillion",
+    "formats.frames": "from_frame from_one_hot to_frame to_one_hot",
+    "formats.printing": "printed",
     "formats.tables": "table_text write_table",
     "language.calculator": "Calculator",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",

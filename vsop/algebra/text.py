@@ -72,6 +72,11 @@ def plain_text(value: Value) -> Iterator[str]:
     return wrap(plain_pieces(value))
 
 
+def count_text(value: Value) -> list[str]:
+    """The line of `print /count`, which is too common to wait for the other formats to load."""
+    return [f"   {integer_text(value.count())}\n"]
+
+
 def preview(value: Value) -> str:
     """The plain format; beyond 40 terms, the first 40 and the exact count."""
     count = value.count()

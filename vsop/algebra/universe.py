@@ -217,6 +217,10 @@ class Universe:
         numbers = [known.get(name) or self.declare(name) for name in names]
         return Value(self, self.manager.apply(edits.term, numbers, weight, True))
 
+    def power_set(self) -> Value:
+        """All sets of declared symbols, at weight 1. Exclusive groups are not looked at."""
+        return Value(self, self.manager.apply(edits.power_set, list(self.numbers.values())))
+
     def sum(self, addends: Iterable[Operand]) -> Value:
         """The sum of many values: far quicker than adding one at a time."""
         roots = [self.value(addend).root for addend in addends]

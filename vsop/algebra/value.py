@@ -262,6 +262,17 @@ class Value:
         """Each symbol that is in every term, as a term of its own with weight 1."""
         return self.unweighted().items().where_weight("==", self.count()).unweighted()
 
+    def symmetric_classes(self) -> list[tuple[str, ...]]:
+        """The classes of two or more symbols in use whose exchange keeps the set of terms."""
+        from vsop.kernel.swaps import symmetric_classes
+
+        classes = self.universe.manager.query(symmetric_classes, self.unweighted().root)
+        return [tuple(self.universe.names[number] for number in members) for members in classes]
+
+    def sym_grp(self) -> Value:
+        """Each of the `symmetric_classes` as a term of weight 1."""
+        return self.universe.from_sets(self.symmetric_classes())
+
     # Weights
 
     def unweighted(self) -> Value:
@@ -381,6 +392,25 @@ class Value:
     def hitting(self) -> Value:
         """The minimal sets that share a symbol with every term, at weight 1."""
         return self._apply(filters.hitting, self.root)
+
+    def complement(self) -> Value:
+        """All sets of declared symbols that are not terms, at weight 1; also `~f`."""
+        return self.universe.power_set().without(self)
+
+    __invert__ = complement
+
+    def flip_all(self) -> Value:
+        """For each term, the declared symbols that it lacks, at weight 1."""
+        return self.delta(self.universe.from_sets([self.universe.order]))
+
+    def neighbours(self, add: int = 0, delete: int = 0) -> Value:
+        """The sets that differ from some term by just so many additions and deletions.
+
+        Any declared symbol may be added, and exclusive groups are not looked at. Weights are 1.
+        """
+        if min(operator.index(add), operator.index(delete)) < 0:
+            raise VsopError("a number of edits cannot be negative")
+        return self._apply(edits.neighbours, self.unweighted().root, add, delete)
 
     def subsets(self) -> Value:
         """All subsets of the symbols in use, at weight 1."""

@@ -136,3 +136,55 @@ def _ignore(
     else:
         result = store.node(x.symbol, low, high)
     return store.remember(tag, f, 0, result)
+
+
+def neighbours(store: Store, f: int, add: int, delete: int) -> int:
+    """The sets that differ from a term of the plain `f` by just so many additions and deletions."""
+    order: Ints = Ints()
+    for symbol in store.order():
+        order.push(symbol)
+    if add + delete > order.size:
+        return ZERO
+    if (add + 1) * order.size > 0x7FFFFFFF:
+        raise store.limit_error()
+    tags: Ints = Ints()  # one for each number of deletions that are left
+    for _ in range(delete + 1):
+        tags.push(store.fresh_tag())
+    return _neighbours(store, order, tags, f, 0, add, delete)
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _neighbours(
+    store: Store,
+    order: Ints,
+    tags: Ints,
+    f: cython.int,
+    place: cython.int,
+    add: cython.int,
+    delete: cython.int,
+) -> cython.int:
+    if f == ZERO or add < 0 or delete < 0 or add + delete > order.size - place:
+        return ZERO
+    if add + delete == 0:
+        return f
+    x: Node = store.nodes[f]
+    if delete and x.symbol == LEAF:
+        return ZERO
+    if not add:
+        place = 0  # only additions can go where the diagram skips a symbol
+    key: cython.int = add * order.size + place
+    result: cython.int = store.cached(tags.data[delete], f, key)
+    if result >= 0:
+        return result
+    symbol: cython.int = order.data[place] if add else x.symbol
+    f0: cython.int = x.low if x.symbol == symbol else f
+    f1: cython.int = x.high if x.symbol == symbol else ZERO
+    place += 1
+    low: cython.int = _neighbours(store, order, tags, f0, place, add, delete)
+    high: cython.int = _neighbours(store, order, tags, f1, place, add, delete)
+    lost: cython.int = _neighbours(store, order, tags, f1, place, add, delete - 1)
+    gained: cython.int = _neighbours(store, order, tags, f0, place, add - 1, delete)
+    low = combine(store, Rule.UNION, low, lost)
+    result = store.node(symbol, low, combine(store, Rule.UNION, high, gained))
+    return store.remember(tags.data[delete], f, key, result)

@@ -152,3 +152,25 @@ def fingerprint(store: Store, f: int) -> int:
             point = point * point % PRIME * point % PRIME
             hashes.data[index] = (hashes.data[x.low] + point * hashes.data[x.high]) % PRIME
     return int(hashes.data[diagram.root])
+
+
+def polynomial(store: Store, f: int, points: dict[int, Any], context: Any) -> Any:
+    """The sum over the terms of weight times their symbols' points, in a `decimal` context."""
+    diagram: Diagram = flatten(store, [f])
+    last_parents: Ints = _last_parents(diagram)
+    values: list[Any] = [None] * diagram.size
+    multiply_add = context.fma
+    index: cython.int
+    for index in range(diagram.size):
+        store.step()
+        x: Node = diagram.nodes[index]
+        if x.symbol == LEAF:
+            values[index] = context.create_decimal(diagram.weight(index))
+            continue
+        values[index] = multiply_add(points[x.symbol], values[x.high], values[x.low])
+        store.countdown -= 16  # exact decimals grow long
+        if last_parents.data[x.low] == index:
+            values[x.low] = None
+        if last_parents.data[x.high] == index:
+            values[x.high] = None
+    return values[diagram.root]

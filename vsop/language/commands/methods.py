@@ -38,6 +38,12 @@ method(
     _F + "F.Items",
 )
 method("Always", Value.always, "Each symbol that is in every term.", "(a b + a c).Always")
+method(
+    "SymGrp",
+    Value.sym_grp,
+    "One term for each class of symbols whose exchange leaves the set of terms as it is.",
+    "((a + b + c) d e).SymGrp",
+)
 
 _weight_filter("EQ", "==")
 _weight_filter("NE", "!=")
