@@ -11,6 +11,7 @@ from oracle import as_dict, families, print_order
 from vsop import Calculator, Universe, VsopError, best, ranked, sample, shuffled
 
 NAMES = "abcdef"
+EIGHTHS = st.integers(-20, 20).map(lambda n: n / 8)
 COSTS = st.sampled_from(["0", "1", "1.1", "2.2", "3.3", "-1.1", "1e40", "1e-30", str(2**62 - 1)])
 
 
@@ -41,10 +42,16 @@ def test_ranking_is_sorting(f, costs, lowest, last_first):
         assert found == expected(f, score, lowest, last_first)
 
 
-@given(families(max_size=30), st.dictionaries(st.sampled_from(NAMES), st.floats(-1e30, 1e30)))
-def test_float_scores_are_compared_exactly(f, scores):
+@given(families(max_size=30), st.dictionaries(st.sampled_from(NAMES), EIGHTHS))
+def test_float_scores(f, scores):
     right = expected(f, lambda t: sum(Fraction(scores.get(x, 0)) for x in t), False, False)
     assert listed(made(f), scores) == [(t, w, float(score)) for t, w, score in right]
+
+
+def test_a_huge_penalty_does_not_hide_small_scores():
+    value = made({("a",): 1, ("b",): 1, ("c",): 1, ("d",): 1})
+    table = best(value, 4, {"a": -1e30, "b": 1e-9, "c": 3e-9, "d": 2e-9})
+    assert [row.items[0] for row in table] == ["c", "d", "b", "a"]
 
 
 @pytest.mark.parametrize("step", [1, -1, 37])

@@ -35,7 +35,7 @@ class Ranked(NamedTuple):
 def ranked(
     value: Value, by: Measure = "weight", *, lowest: bool = False, last_first: bool = False
 ) -> Iterator[Ranked]:
-    """All terms, lazily, from the best down. Scores are compared exactly.
+    """All terms, lazily, from the best down. Sums are exact, unless some score is a float.
 
     Args:
         value: The terms.
@@ -57,19 +57,21 @@ def ranked(
             scores = {name: _checked(name, by.get(name, 0)) for name in used.values()}
         elif by != "weight":
             raise VsopError(f"cannot rank by {by!r}", "use weight, cost, size, or scores by name")
-        whole = whole_multiples({universe.numbers[name]: scores[name] for name in scores})[0]
-        whole[0] = int(by == "weight")
-        signed = whole if lowest else {number: -score for number, score in whole.items()}
+        kinds = set(map(type, scores.values()))
+        keys = {universe.numbers[name]: score for name, score in scores.items()}
+        total: Callable[[Any], Score] = sum
+        if float in kinds:
+            keys, total = {number: float(score) for number, score in keys.items()}, math.fsum
+            if math.isinf(2 * sum(map(abs, keys.values()))):
+                raise VsopError("the scores are too large to add as floats")
+        elif Decimal in kinds or by == "cost":
+            keys, total = whole_multiples(keys)[0], exact_sum
+        keys[0] = int(by == "weight")
+        signed = keys if lowest else {number: -score for number, score in keys.items()}
         terms = universe.manager.query(Ranking, diagram, used, signed, last_first)
     if by == "weight":
-        return (Ranked(items, weight, weight) for _, items, weight in terms)
-    kinds = set(map(type, scores.values()))
-    total: Callable[[Any], Score] = sum
-    if float in kinds:
-        total = math.fsum
-    elif Decimal in kinds or by == "cost":
-        total = exact_sum
-    return (Ranked(items, weight, total(map(scores.get, items))) for _, items, weight in terms)
+        return (Ranked(items, weight, weight) for items, weight in terms)
+    return (Ranked(items, weight, total(map(scores.get, items))) for items, weight in terms)
 
 
 def _checked(name: str, score: Any) -> Score:

@@ -32,7 +32,8 @@ else:
 
 FAR = cython.declare(cython.longlong, 1 << 61)
 MANY = cython.declare(cython.longlong, 1 << 30)
-NODES_PER_INTERVAL = 4  # the memory that `_Search` takes for one, in nodes
+RUN_LENGTH = 256
+NODES_PER_INTERVAL = 6  # the memory that `_Search` takes for one, in nodes
 MOST_WASTE = 16  # the sweep may make this many steps for each that can be of use
 TRIAL_SHARE = 256  # the search first gets this fraction of the sweep's steps
 
@@ -75,12 +76,43 @@ class _ExhaustedError(Exception):
 
 @cython.final
 @cython.cclass
+class _Intervals:
+    """Disjoint intervals with their answers, sorted, in runs that are short enough to insert in."""
+
+    borders: list[Any]  # the first start of each run but the first
+    starts: list[list[Any]]
+    entries: list[list[Any]]  # (start, end, answer)
+
+    def __init__(self) -> None:
+        self.borders, self.starts, self.entries = [], [[]], [[]]
+
+    @cython.cfunc
+    def find(self, budget: Any) -> Any:
+        run: cython.Py_ssize_t = bisect_right(self.borders, budget) if self.borders else 0
+        place: cython.Py_ssize_t = bisect_right(self.starts[run], budget)
+        entry = self.entries[run][place - 1] if place else None
+        return entry if place and budget <= entry[1] else None  # type: ignore[index]
+
+    @cython.cfunc
+    def add(self, entry: Any) -> None:
+        run: cython.Py_ssize_t = bisect_right(self.borders, entry[0]) if self.borders else 0
+        place: cython.Py_ssize_t = bisect_right(self.starts[run], entry[0])
+        self.starts[run].insert(place, entry[0])
+        self.entries[run].insert(place, entry)
+        if len(self.starts[run]) == 2 * RUN_LENGTH:
+            self.borders.insert(run, self.starts[run][RUN_LENGTH])
+            for runs in (self.starts, self.entries):
+                runs[run : run + 1] = runs[run][:RUN_LENGTH], runs[run][RUN_LENGTH:]
+
+
+@cython.final
+@cython.cclass
 class _Search:
     """Depth first, remembering each answer with the interval of budgets for which it holds."""
 
     problem: _Problem
     allowance: cython.longlong
-    known: dict[int, Any]  # by node: the sorted starts of intervals, and their ends and answers
+    known: dict[int, Any]  # by node
     far: Any  # beyond every budget
     start: Any  # the interval of the last answer, both ends included
     end: Any
@@ -108,13 +140,12 @@ class _Search:
             self.start = self.end = budget
             return problem.whole(index, 0)
         if index not in self.known:
-            self.known[index] = [], []
-        starts, answers = self.known[index]
-        place: cython.Py_ssize_t = bisect_right(starts, budget)
+            self.known[index] = _Intervals()
+        known: _Intervals = self.known[index]
         result: cython.int
-        if place and budget <= answers[place - 1][0]:
-            self.start = starts[place - 1]
-            self.end, result = answers[place - 1]
+        entry = known.find(budget)
+        if entry is not None:
+            self.start, self.end, result = entry
             return result
         problem.store.step()
         self.allowance -= 1
@@ -128,8 +159,7 @@ class _Search:
             low = self.answer(x.low, budget)
             start, end = max(start, self.start), min(end, self.end)
         result = problem.store.node(x.symbol, low, high)
-        starts.insert(place, start)
-        answers.insert(place, (end, result))
+        known.add((start, end, result))
         self.start, self.end = start, end
         return result
 

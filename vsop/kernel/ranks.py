@@ -9,12 +9,12 @@ from typing import Any
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.buffers import Ints, Node
+    from cython.cimports.vsop.kernel.buffers import Ints, Longs, Node
     from cython.cimports.vsop.kernel.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.measures import Numbers, node_sums
     from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, Store
 else:
-    from vsop.kernel.buffers import Ints, Node
+    from vsop.kernel.buffers import Ints, Longs, Node
     from vsop.kernel.diagram import Diagram, flatten
     from vsop.kernel.measures import Numbers, node_sums
     from vsop.kernel.store import LEAF, ONE, ZERO, Store
@@ -23,10 +23,18 @@ SMALL = cython.declare(cython.longlong, 1 << 62)
 FIRST_BATCH = 4
 
 
+@cython.cfunc
+def _as_floats(cells: Longs) -> cython.p_double:
+    if cython.compiled:
+        return cython.cast(cython.p_double, cells.data)
+    else:  # noqa: RET505 - Cython must not see this branch
+        return cells.view().cast("B").cast("d")
+
+
 @cython.final
 @cython.cclass
 class Ranking:
-    """The terms of a diagram from the least score up: each one's score, labels and weight.
+    """The terms of a diagram from the least score up: each one's labels and weight.
 
     One pass finds the best path from every node. Any other term is the best path from the root
     with some detours, each the worse edge of one node, and a heap gives the next set of detours.
@@ -39,54 +47,85 @@ class Ranking:
     last_first: cython.bint
     scores: Numbers  # by symbol
     least = cython.declare(Numbers, visibility="readonly")  # by node: the score of its best path
+    in_floats: cython.bint  # if so, the memory of `scores` and `least` holds floats
+    float_scores: cython.p_double
+    float_least: cython.p_double
     taken: Ints  # by node: where that path first takes a high edge, or ends
-    waiting: list[Any]  # a heap of (score, detours, where the last of them came from)
+    waiting: list[Any]  # a heap of (total loss, detours, where the last of them came from)
     given: Any  # the entry given last, whose successors are found only when they are wanted
 
     def __init__(
         self, store: Store, diagram: Diagram, labels: Any, scores: Any, last_first: bool
     ) -> None:
-        """`scores` has integers by symbol, and for symbol 0 the factor of a term's weight."""
+        """`scores`, by symbol, are all floats or all integers; symbol 0's multiplies the weight."""
         self.diagram = diagram
         self.labels = labels
         self.last_first = last_first
         self.scores = Numbers(store.levels.size)
-        for symbol, score in scores.items():
-            self.scores.put(symbol, score)
         self.least = Numbers(diagram.size)
+        self.float_scores = _as_floats(self.scores.small)
+        self.float_least = _as_floats(self.least.small)
+        self.in_floats = float in set(map(type, scores.values()))
+        for symbol, score in scores.items():
+            if self.in_floats:
+                self.float_scores[symbol] = score
+            else:
+                self.scores.put(symbol, score)
         self.taken = Ints(diagram.size)
         self._find_best_paths(store)
-        self.waiting = [(self.least.get(diagram.root), (0,), None)] if diagram.root else []
+        self.waiting = [(0, (0,), None)] if diagram.root else []
         self.given = None
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def _find_best_paths(self, store: Store) -> cython.int:
-        least: Numbers = self.least
         index: cython.int
-        high_wins: cython.bint
         for index in range(ONE, self.diagram.size):
-            store.step()
+            if index & 0xFFFF == 0:
+                store.poll()
             x: Node = self.diagram.nodes[index]
+            self.taken.data[index] = index
             if x.symbol == LEAF:
-                least.put(index, self.scores.get(LEAF) * self.diagram.weight(index))
-                self.taken.data[index] = index
-                continue
-            own: cython.longlong = self.scores.small.data[x.symbol]
-            low: cython.longlong = least.small.data[x.low]
-            high: cython.longlong = least.small.data[x.high]
-            if own != SMALL and low != SMALL and high != SMALL and -SMALL < own + high < SMALL:
-                high += own
-                high_wins = x.low == ZERO or high + self.last_first <= low
-                least.small.data[index] = high if high_wins else low
-            else:
-                large_low = least.get(x.low)
-                large_high = least.get(x.high) + self.scores.get(x.symbol)
-                high_wins = large_high < large_low if self.last_first else large_high <= large_low
-                high_wins = high_wins or x.low == ZERO
-                least.put(index, large_high if high_wins else large_low)
-            self.taken.data[index] = index if high_wins else self.taken.data[x.low]
+                if self.scores.small.data[LEAF]:
+                    self.least.put(index, self.scores.get(LEAF) * self.diagram.weight(index))
+            elif not self._settle(index, x):
+                self.taken.data[index] = self.taken.data[x.low]
         return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(-1, check=False)
+    def _settle(self, index: cython.int, x: Node) -> cython.int:
+        """Sets a node's least score from its children's, and says whether its high edge wins."""
+        wins: cython.bint
+        if self.in_floats:
+            far: cython.double = self.float_least[x.high] + self.float_scores[x.symbol]
+            near: cython.double = self.float_least[x.low]
+            wins = x.low == ZERO or far < near or (far == near and not self.last_first)
+            self.float_least[index] = far if wins else near
+            return wins
+        own: cython.longlong = self.scores.small.data[x.symbol]
+        low: cython.longlong = self.least.small.data[x.low]
+        high: cython.longlong = self.least.small.data[x.high]
+        if own != SMALL and low != SMALL and high != SMALL and -SMALL < own + high < SMALL:
+            wins = x.low == ZERO or own + high + self.last_first <= low
+            self.least.small.data[index] = own + high if wins else low
+            return wins
+        large_low = self.least.get(x.low)
+        large_high = self.least.get(x.high) + self.scores.get(x.symbol)
+        wins = x.low == ZERO or (
+            large_high < large_low if self.last_first else large_high <= large_low
+        )
+        self.least.put(index, large_high if wins else large_low)
+        return wins
+
+    @cython.cfunc
+    def _loss(self, x: Node) -> Any:
+        """How much more the worse edge of a node scores than the better."""
+        if self.in_floats:
+            far: cython.double = self.float_least[x.high] + self.float_scores[x.symbol]
+            return abs(far - self.float_least[x.low])
+        return abs(self.least.get(x.high) + self.scores.get(x.symbol) - self.least.get(x.low))
 
     @cython.cfunc
     def _detours(self, f: cython.int, count: cython.int) -> list[Any]:
@@ -97,8 +136,7 @@ class Ranking:
             x: Node = self.diagram.nodes[f]
             high_wins: cython.bint = self.taken.data[f] == f
             if x.low != ZERO:
-                loss = self.least.get(x.high) + self.scores.get(x.symbol) - self.least.get(x.low)
-                loss = abs(loss)
+                loss = self._loss(x)
                 if worst is None or loss <= worst:
                     found.append((loss, -f if high_wins == self.last_first else f))
                     if len(found) > 2 * count:
@@ -116,7 +154,8 @@ class Ranking:
             batch = self._detours(start, max(FIRST_BATCH, FIRST_BATCH * place))
         if place < len(batch):
             loss, detour = batch[place]
-            heappush(self.waiting, (score + loss, (*detours, detour, 0), (start, batch, place)))
+            origin = score, start, batch, place
+            heappush(self.waiting, (score + loss, (*detours, detour, 0), origin))
 
     @cython.cfunc
     def _expand(self, score: Any, detours: Any, origin: Any) -> None:
@@ -124,8 +163,8 @@ class Ranking:
         start: cython.int = self.diagram.root
         count: cython.int = len(detours) - 1
         if origin is not None:
-            before, batch, place = origin
-            self._offer(score - batch[place][0], detours[: count - 1], before, batch, place + 1)
+            earlier, before, batch, place = origin
+            self._offer(earlier, detours[: count - 1], before, batch, place + 1)
             f: cython.int = abs(detours[count - 1])
             x: Node = self.diagram.nodes[f]
             start = x.low if self.taken.data[f] == f else x.high
@@ -134,7 +173,7 @@ class Ranking:
     def __iter__(self) -> Ranking:
         return self
 
-    def __next__(self) -> tuple[int, tuple[Any, ...], int]:
+    def __next__(self) -> tuple[tuple[Any, ...], int]:
         if self.given is not None:
             self._expand(self.given[0], self.given[1], self.given[2])
             self.given = None
@@ -154,7 +193,7 @@ class Ranking:
             elif turn:
                 chosen.append(self.labels[self.diagram.nodes[turn].symbol])
                 f = self.diagram.nodes[turn].high
-        return self.given[0], tuple(chosen), self.diagram.weight(f)
+        return tuple(chosen), self.diagram.weight(f)
 
 
 @cython.final
