@@ -41,11 +41,12 @@ class Completer(completion.Completer):
 
 
 def _matching(names: Iterable[str], start: str, *, inside: bool) -> list[str]:
-    """The names that begin so, in any letter case; with `inside`, else those that hold it."""
+    """The names that begin so, in any letter case; with `inside`, else those whose word does."""
     names, start = list(names), start.casefold()
     found = [name for name in names if name.casefold().startswith(start)]
     if inside and not found:
-        found = [name for name in names if start in name.casefold()]
+        word = re.compile(r"[\W_]" + re.escape(start))
+        found = [name for name in names if word.search(name.casefold())]
     first = heapq.nsmallest(MOST_OFFERED, found, key=str.casefold)
     # With the last one too, what Tab fills in is common to all, and not just to those shown.
     return [*first[:-1], max(found, key=str.casefold)] if len(found) > len(first) else first
@@ -82,12 +83,12 @@ class _Cursor:
         word = self._word
         if word.startswith("#"):
             return
-        if self._failed:
+        if self._failed or (self._kinds[-2:] == ("ASSIGN", "NAMES") and any(self._second_words())):
             yield from self._second_words()
         elif word.startswith('"'):
             yield from self._texts(word[1:])
         elif word.startswith("'"):
-            yield from self._items(word[1:].replace("''", "'"))
+            yield from self._items(word[1:].replace("''", "'"), inside=True)
         elif word.startswith("/") and (switches := self._switches()):
             yield from self._offer({f"/{name}": text for name, text in switches.items()})
         elif self._literal():
@@ -112,9 +113,9 @@ class _Cursor:
                 text = text.removesuffix(self._following)
             yield Completion(text, -len(self._word))
 
-    def _items(self, start: str) -> Iterator[Completion]:
+    def _items(self, start: str, *, inside: bool) -> Iterator[Completion]:
         universe = self._workspace.universe
-        names = _matching(universe.numbers, start, inside=bool(self._open) or len(start) > 2)
+        names = _matching(universe.numbers, start, inside=inside)
         spell = (lambda name: quote(name, always=True)) if self._open else universe.spell
         return self._spelt(names, spell)
 
@@ -182,7 +183,7 @@ class _Cursor:
     def _words(self) -> Iterator[Completion]:
         """Keywords, registers and items, as far as the grammar allows them here."""
         tokens = self._lexer.tokens
-        last = tokens[-1].text.split()[-1] if tokens else ""
+        last = tokens[-1].text.split()[-1] if self._kinds[-1:] == ("NAMES",) else ""
         after_condition = last == "and" and "MEASURE" in self._kinds
         if after_condition or (last == "where" and last not in self._workspace.universe):
             yield from self._offer(dict.fromkeys(MEASURES, ""))
@@ -202,7 +203,7 @@ class _Cursor:
         yield from self._offer(words)
         named = any(word.startswith(self._word) for word in words)
         if "QUOTED" in due and not (named and self._word[:1].isupper()):
-            yield from self._items(self._word)
+            yield from self._items(self._word, inside=not named)
 
 
 def _ending(pattern: re.Pattern[str], line: str) -> str:

@@ -21,6 +21,7 @@ from vsop.shell.diagnostics import error_text
 from vsop.workspace.output import Output
 
 MOST_DRAWN_NODES = 30  # unless `plot` asks for the picture
+MOST_SHOWN_ROWS = 60
 
 Bundle = dict[str, str]
 
@@ -30,7 +31,14 @@ def value_picture(value: Value) -> str | None:
     if value.is_constant() or value.node_count() > MOST_DRAWN_NODES:
         return None
     drawing = plot(value)
-    return f"<pre>{escape(preview(value))}</pre>\n{drawing.svg()}" if drawing.drawable else None
+    if not drawing.drawable:
+        return None
+    return _without_formulas(f"<pre>{escape(preview(value))}</pre>\n{drawing.svg()}")
+
+
+def _without_formulas(html: str) -> str:
+    """Names such as `$5` are text."""
+    return f'<div class="mathjax_ignore tex2jax_ignore">{html}</div>'
 
 
 def table_frame(table: Table, spell: Callable[[str], str] = quote) -> str | None:
@@ -45,8 +53,8 @@ def table_frame(table: Table, spell: Callable[[str], str] = quote) -> str | None
     except ImportError:
         return None  # the text is shown instead
     title = f"<p>{escape(table.title)}</p>\n" if table.title else ""
-    # Prices such as $5 are no formulas.
-    return f'<div class="mathjax_ignore tex2jax_ignore">{title}{frame._repr_html_()}</div>'  # type: ignore[operator]
+    rows = frame.to_html(index=False, max_rows=MOST_SHOWN_ROWS, show_dimensions="truncate")
+    return _without_formulas(title + rows)
 
 
 class NotebookOutput(Output):
@@ -72,7 +80,7 @@ def _bundle(result: Any, universe: Universe) -> Bundle:
     if isinstance(result, Table):
         html = table_frame(result.display or result, universe.spell)
         text = table_text(result, "table", universe.spell)
-        return {"text/html": html, "text/plain": text.rstrip("\n")} if html else {}
+        return {"text/html": html, "text/plain": text.rstrip("\n")} if html and text else {}
     svg = result._repr_svg_() if hasattr(result, "_repr_svg_") else None
     return {"image/svg+xml": svg, "text/plain": str(result)} if svg else {}
 
