@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint build clean
+.PHONY: run test lint build reference clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
@@ -16,6 +16,9 @@ lint: build
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: build
+	$(BIN)/python docs/make_reference.py
 
 # Recompiles only the kernel modules that changed.
 build: $(VENV)/installed

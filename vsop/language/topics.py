@@ -171,7 +171,7 @@ _STATEMENTS = [
         "assert",
         "assert F == G",
         "An error unless the condition holds. Comparisons here are of whole values.",
-        "assert (a + b)(a + b) == a + 2 a b + b",
+        'assert (a + b)(a + b) == a + 2 a b + b\nprint "it holds"',
     ),
     _topic(
         "time",

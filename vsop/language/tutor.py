@@ -35,8 +35,13 @@ def learn(calculator: Calculator, kind: str, asked: str) -> None:
         raise VsopError("no lesson is going on", "start one, as in learn 1")
     else:
         lessons = shipped_lessons().items()
-        listed = "".join(f"{number:3}  {read_lesson(path).title}\n" for number, path in lessons)
+        listed = "".join(f"{number:3}  {_title(path)}\n" for number, path in lessons)
         calculator.workspace.output.write(f'{listed}\nStart with learn 1, or learn "FILE".\n')
+
+
+def _title(path: str) -> str:
+    with open(path, encoding="utf-8") as file:
+        return file.readline().strip("# \n")
 
 
 def _lesson_number(asked: str) -> int:

@@ -43,6 +43,7 @@ def _without_formulas(html: str) -> str:
 
 def table_frame(table: Table, spell: Callable[[str], str] = quote) -> str | None:
     """A table as a data frame's HTML, with each item set as a term."""
+
     def shown(cell: Any) -> Any:
         if isinstance(cell, tuple):
             return " ".join(map(spell, cell))
@@ -53,7 +54,8 @@ def table_frame(table: Table, spell: Callable[[str], str] = quote) -> str | None
     except ImportError:
         return None  # the text is shown instead
     title = f"<p>{escape(table.title)}</p>\n" if table.title else ""
-    rows = frame.to_html(index=False, max_rows=MOST_SHOWN_ROWS, show_dimensions="truncate")
+    cut = len(frame) > MOST_SHOWN_ROWS
+    rows = frame.to_html(index=False, max_rows=MOST_SHOWN_ROWS, show_dimensions=cut)
     return _without_formulas(title + rows)
 
 

@@ -102,7 +102,7 @@ def _ask() -> float:
 
         @keys.add(key)
         def answer(event: KeyPressEvent, rows: float = rows) -> None:
-            event.app.exit(rows)
+            event.app.exit(result=rows)
 
     @keys.add("c-c")
     @keys.add("<sigint>")
