@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
 from vsop.algebra.names import RESERVED
@@ -27,6 +28,9 @@ _CONDITION = rf"[ \t]+(?:{'|'.join(MEASURES)})[ \t]*(?:[<>]|[=!]=)"
 _OPERATOR = r"[ \t]*[-+*/%@&|^<>=!?.\[]"
 _STATEMENT_END = r"[ \t]*(?:$|[;#])"
 _INDEX = r"\[[ \t]*[A-Z0-9(]"
+_UNSIGNED = r"0[xX][0-9a-fA-F]+|0[bB][01]+|(?:[0-9]*\.)?[0-9]+(?:[eE][+-]?[0-9]+)?"
+_COST = rf"[ \t]*((?:-[ \t]*)?(?:{_UNSIGNED}))(?=[ \t]*\))"
+_NO_COMMENT = r"""(?:[^"'#]+|"[^"]*"|'[^']*')*+"""
 
 
 @cache
@@ -46,6 +50,15 @@ def _tokens(source: str, number: int, text: str) -> list[Token]:
     lexer = Lexer(source)
     lexer._number = number - 1
     return next(lexer.feed(text))
+
+
+def _joined(first: str, lines: Iterator[str]) -> tuple[str, tuple[int, ...]]:
+    """A line and those that continue it, as the text and the joints of one `Line`."""
+    pieces = [first]
+    while pieces[-1].endswith("\\") and re.fullmatch(_NO_COMMENT, pieces[-1]):
+        pieces[-1] = pieces[-1][:-1] + " "
+        pieces.append(next(lines, "").rstrip("\r\n"))
+    return "".join(pieces), tuple(end - 1 for end in accumulate(map(len, pieces[:-1])))
 
 
 def complete_inputs(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
@@ -101,8 +114,12 @@ class Lexer:
 
     def statements(self, lines: Iterable[str]) -> Iterator[Statement]:
         """Each statement, parsed, as soon as it is complete."""
+        lines = iter(lines)
         for text in lines:
             text = text.rstrip("\r\n")
+            if text[-1:] == "\\":  # what a word means may depend on the next line
+                yield from map(parse, self.feed(*_joined(text, lines)))
+                continue
             # Only a long script gains by the short cut.
             cut = _plain_lines().cut(text) if self._number > 50 and not self.tokens else None
             if cut and (tree := tree_of(cut[0])):
@@ -119,11 +136,11 @@ class Lexer:
         if self.tokens:
             yield parse(self.tokens)
 
-    def feed(self, text: str) -> Iterator[list[Token]]:
+    def feed(self, text: str, joints: tuple[int, ...] = ()) -> Iterator[list[Token]]:
         """Reads one more line, and yields the statements that end on it."""
         text = text.rstrip("\r\n")
-        self._number += 1
-        line = self._line = Line(self._source, self._number, text)
+        line = self._line = Line(self._source, self._number + 1, text, joints)
+        self._number += 1 + len(joints)
         self._position = 0
         self._joined = False
         while True:
@@ -257,8 +274,9 @@ class Lexer:
             self._detach_last_name()
         self._add(token, kind)
         self._brackets.append(self.tokens[-1])
-        if kind == "COST_OPEN" and self._ahead(r"[^()A-Z]*\)|[ \t]*-?0[XB]?[0-9a-fA-FxX]*[ \t]*\)"):
-            self._take("NUMBER")
+        if kind == "COST_OPEN" and (cost := self._ahead(_COST)):
+            self._position = cost.end()
+            self.tokens.append(Token("NUMBER", "".join(cost[1].split()), token.line, cost.start(1)))
 
     def _detach_last_name(self) -> None:
         """A method, an index or a cost belongs to the last name of a run alone."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from vsop.algebra.names import printable
-from vsop.errors import Place, VsopError, suggestion
+from vsop.errors import VsopError, suggestion
 from vsop.language.registry import COMMANDS
 from vsop.language.syntax import Line, Token
 
@@ -40,7 +40,7 @@ def character_error(line: Line, column: int, literal: bool) -> VsopError:
     else:
         fallback = "put other names in single quotes, as in 'whole milk'"
         hint = _CHARACTER_HINTS.get(character, fallback)
-    return VsopError(f"unexpected {printable(character)}", hint, Place(*line, column, 1))
+    return VsopError(f"unexpected {printable(character)}", hint, line.place(column, 1))
 
 
 def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> VsopError:
@@ -48,7 +48,7 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
     wanted = next((f"expected {text}" for kind, text in _WANTED.items() if kind in expected), "")
     if position == len(tokens):
         last = tokens[-1]
-        place = Place(*last.line, last.column + len(last.text), 1)
+        place = last.line.place(last.column + len(last.text), 1)
         if "COLON" in expected and any(token.kind == "QUESTION" for token in tokens):
             wanted = "a choice is written C ? F : G"
         return VsopError("the statement ends too early", wanted, place)

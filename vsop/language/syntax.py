@@ -9,11 +9,26 @@ from vsop.errors import Place
 
 
 class Line(NamedTuple):
-    """One line of a script, without its line end."""
+    """One line of a script, without its line end; or several that backslashes join.
+
+    Attributes:
+        joints: The columns of the spaces that stand for those backslashes.
+    """
 
     source: str
     number: int
     text: str
+    joints: tuple[int, ...] = ()
+
+    def place(self, column: int, width: int) -> Place:
+        """A stretch of the text, as far as it is on one line of the script."""
+        earlier = [joint for joint in self.joints if joint < column]
+        start = earlier[-1] + 1 if earlier else 0
+        text = self.text[start:]
+        if len(earlier) < len(self.joints):
+            text = self.text[start : self.joints[len(earlier)]] + "\\"
+            width = min(width, start + len(text) - column)
+        return Place(self.source, self.number + len(earlier), text, column - start, width)
 
 
 class Token(NamedTuple):
@@ -28,7 +43,7 @@ class Token(NamedTuple):
         """Where it stands; with `last`, up to the end of that token or of the line."""
         last = last or self
         end = last.column + len(last.text) if last.line is self.line else len(self.line.text)
-        return Place(*self.line, self.column, end - self.column)
+        return self.line.place(self.column, end - self.column)
 
 
 class Node:
