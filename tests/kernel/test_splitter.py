@@ -55,6 +55,6 @@ def test_an_unclosed_quote_damages_only_its_row():
 
 
 def test_equal_cells_share_a_code_as_the_table_grows():
-    line = ",".join(map(str, range(3000)))
+    line = ",".join(f"{n:0{n % 12}}" for n in range(3000))
     grid = split(f"{line}\n{line}".encode(), ",")
     assert grid.codes.tolist() == [*range(1, 3001)] * 2

@@ -85,7 +85,7 @@ def _kind(own: type) -> type:
 def _spelt(cells: Sequence[Any], spellers: Spellers) -> list[str]:
     by_type = {own: spellers[_kind(own)] for own in set(map(type, cells))}
     if len(by_type) == 1:
-        return list(map(*by_type.values(), cells))
+        return list(map(by_type.popitem()[1], cells))
     return [by_type[type(cell)](cell) for cell in cells]
 
 
@@ -168,7 +168,8 @@ def _json_rows(table: Table) -> Iterable[str]:
 
     # JSON's own escapes are those of `printable`, which also covers what `dumps` lets through.
     text = cache(lambda cell: printable(json.dumps(cell, ensure_ascii=False)))
-    spellers = _plain_spellers() | {
+    spellers = _plain_spellers()
+    spellers |= {
         type(None): lambda cell: "null",
         float: lambda cell: repr(float(cell)) if math.isfinite(cell) else "null",
         str: text,

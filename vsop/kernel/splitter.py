@@ -3,13 +3,30 @@
 Equal cells get equal numbers, so the readers work on arrays and look at each distinct text once.
 """
 
-from array import array
+from __future__ import annotations
+
+from math import nan
+from typing import Any
 
 import cython
+
+if cython.compiled:
+    from cython.cimports.vsop.kernel.buffers import Ints, Longs
+else:
+    from vsop.kernel.buffers import Ints, Longs
 
 NEWLINE = cython.declare(cython.int, 10)
 SPACE = cython.declare(cython.int, 32)
 TAB = cython.declare(cython.int, 9)
+MINUS = cython.declare(cython.int, 45)
+ZERO = cython.declare(cython.int, 48)
+NINE = cython.declare(cython.int, 57)
+UNDERSCORE = cython.declare(cython.int, 95)
+SHORT = cython.declare(
+    cython.int, 7
+)  # up to this many bytes, a cell's key tells it from all others
+LONG_BIT = cython.declare(cython.ulonglong, 0x4000000000000000)
+GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 @cython.final
@@ -25,71 +42,90 @@ class Splitter:
     """
 
     source: bytes
-    data: cython.const[cython.uchar][::1]
+    data: cython.p_uchar
     separator: cython.int
     quote: cython.int
-    is_blank: cython.uchar[::1]
-    codes: cython.int[::1]
-    offsets: cython.longlong[::1]
-    lines: cython.longlong[::1]
+    codes: Ints
+    offsets: Longs
+    lines: Longs
     line: cython.longlong
     # The distinct cells: where each was first seen, and an open-addressed table of their codes.
-    starts: cython.longlong[::1]
-    ends: cython.longlong[::1]
-    hashes: cython.uint[::1]
-    slots: cython.int[::1]
+    starts: Longs
+    ends: Longs
+    keys: Longs
+    slots: Ints
 
     position = cython.declare(cython.longlong, visibility="readonly")
     rows = cython.declare(cython.longlong, visibility="readonly")
-    distinct = cython.declare(cython.int, visibility="readonly")
     unclosed = cython.declare(list, visibility="readonly")  # rows with a quote that never ends
 
     def __init__(
-        self, data: bytes, separator: int, quote: int, codes: object, offsets: object, lines: object
+        self, data: bytes, separator: int, quote: int, codes: Any, offsets: Any, lines: Any
     ) -> None:
         if not data.endswith(b"\n"):
             raise ValueError("the last line must end in LF")
-        self.source = self.data = data
+        self.source = data
+        self.data = self.source
         self.separator, self.quote = separator, quote
-        blanks = {0, SPACE} if separator == TAB else {0, SPACE, TAB}
-        self.is_blank = bytearray([byte in blanks for byte in range(256)])
-        self.codes, self.offsets, self.lines = codes, offsets, lines
-        self.offsets[0] = self.position = self.rows = 0
-        self.line = self.distinct = 1
+        self.codes = Ints.over(codes)
+        self.offsets, self.lines = Longs.over(offsets), Longs.over(lines)
+        self.offsets.data[0] = self.position = self.rows = 0
+        self.line = 1
         self.unclosed = []
-        self.starts, self.ends, self.hashes = array("q", [0]), array("q", [0]), array("I", [0])
-        self._grow(1024)
+        self.starts, self.ends, self.keys, self.slots = Longs(1), Longs(1), Longs(1), Ints(4096)
 
     def __len__(self) -> int:
-        return self.distinct
+        return self.keys.size
 
     def __getitem__(self, code: cython.int) -> str:
-        if not 0 <= code < self.distinct:
+        if not 0 <= code < self.keys.size:
             raise IndexError(code)
-        text: str = self.source[self.starts[code] : self.ends[code]].decode()
+        text: str = self.source[self.starts.data[code] : self.ends.data[code]].decode()
         if len(text) > 2 and ord(text[0]) == self.quote == ord(text[len(text) - 1]):
             mark, inner = text[0], text[1 : len(text) - 1]
             if mark not in inner.replace(mark * 2, ""):
                 return inner.replace(mark * 2, mark)
         return text
 
+    def number(self, code: cython.int) -> float:
+        """The value of a cell such as `-12.5` or `3e-7`. NaN for any other, `007` included."""
+        if not 0 < code < self.keys.size:
+            return nan
+        start: cython.longlong = self.starts.data[code]
+        end: cython.longlong = self.ends.data[code]
+        first: cython.longlong = start + (self.data[start] == MINUS)
+        is_code: cython.bint = self.data[first] == ZERO and ZERO <= self.data[first + 1] <= NINE
+        if is_code or not ZERO <= self.data[first] <= NINE or not 0 < end - start <= 40:
+            return nan
+        try:
+            return nan if self._holds(UNDERSCORE, start, end) else float(self.source[start:end])
+        except ValueError:
+            return nan
+
     def advance(self, amount: cython.longlong) -> None:
         """Split the rows that start in the next `amount` bytes."""
-        stop: cython.longlong = min(self.position + amount, len(self.data))
+        stop: cython.longlong = min(self.position + amount, len(self.source))
         while self.position < stop:
             self._split_row()
 
     @cython.cfunc
-    def _split_row(self) -> cython.void:
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _is_blank(self, byte: cython.int) -> cython.bint:
+        return byte <= SPACE and (byte == SPACE or byte == 0 or (byte == TAB != self.separator))
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def _split_row(self) -> cython.int:
         at: cython.longlong = self.position
-        cell: cython.longlong = self.offsets[self.rows]
+        cell: cython.longlong = self.offsets.data[self.rows]
         separator: cython.int = self.separator
         filled: cython.int = 0
         start: cython.longlong
         end: cython.longlong
-        self.lines[self.rows] = self.line
+        self.lines.data[self.rows] = self.line
         while True:
-            while self.is_blank[self.data[at]]:
+            while self._is_blank(self.data[at]):
                 at += 1
             if separator == SPACE and self.data[at] == NEWLINE:
                 break
@@ -100,14 +136,14 @@ class Splitter:
                 at += 1
             if not end:
                 end = at
-            elif not self._holds_quote(start + 1, end - 1):  # else `__getitem__` unquotes it
+            elif not self._holds(self.quote, start + 1, end - 1):  # else `__getitem__` unquotes it
                 start, end = start + 1, end - 1
-                while start < end and self.is_blank[self.data[start]]:
+                while start < end and self._is_blank(self.data[start]):
                     start += 1
-            while end > start and self.is_blank[self.data[end - 1]]:
+            while end > start and self._is_blank(self.data[end - 1]):
                 end -= 1
-            self.codes[cell] = self._code(start, end) if end > start else 0
-            filled |= self.codes[cell]
+            self.codes.data[cell] = self._code(start, end) if end > start else 0
+            filled |= self.codes.data[cell]
             cell += 1
             if self.data[at] == NEWLINE:
                 break
@@ -116,13 +152,14 @@ class Splitter:
         self.line += 1
         if filled:
             self.rows += 1
-            self.offsets[self.rows] = cell
+            self.offsets.data[self.rows] = cell
+        return 0
 
     @cython.cfunc
     def _quoted_end(self, start: cython.longlong) -> cython.longlong:
         """Just past the quote that closes the cell, or 0 if the opening quote is plain text."""
         at: cython.longlong = start + 1
-        size: cython.longlong = len(self.data)
+        size: cython.longlong = len(self.source)
         breaks: cython.longlong = 0
         while at < size:
             if self.data[at] == self.quote:
@@ -134,7 +171,7 @@ class Splitter:
             at += 1
         if at < size:
             after: cython.longlong = at + 1
-            while self.data[after] != self.separator and self.is_blank[self.data[after]]:
+            while self.data[after] != self.separator and self._is_blank(self.data[after]):
                 after += 1
             if self.data[after] == self.separator or self.data[after] == NEWLINE:
                 self.line += breaks
@@ -145,58 +182,61 @@ class Splitter:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _holds_quote(self, start: cython.longlong, end: cython.longlong) -> cython.bint:
-        while start < end and self.data[start] != self.quote:
+    def _holds(self, byte: cython.int, start: cython.longlong, end: cython.longlong) -> cython.bint:
+        while start < end and self.data[start] != byte:
             start += 1
         return start < end
 
     @cython.cfunc
     @cython.inline
+    @cython.exceptval(-1, check=False)
     def _code(self, start: cython.longlong, end: cython.longlong) -> cython.int:
-        mixed: cython.ulonglong = 2166136261
+        key: cython.ulonglong = 1
         at: cython.longlong
         for at in range(start, end):
-            mixed = ((mixed ^ self.data[at]) * 16777619) & cython.cast(cython.uint, 0xFFFFFFFF)
-        digest: cython.uint = cython.cast(cython.uint, mixed ^ (mixed >> 15))
-        mask: cython.longlong = len(self.slots) - 1
-        slot: cython.longlong = digest & mask
-        code: cython.int = self.slots[slot]
+            key = (key * 257 + self.data[at]) & (LONG_BIT - 1)
+        if end - start > SHORT:
+            key |= LONG_BIT
+        slot: cython.longlong = self._first_slot(key)
+        code: cython.int = self.slots.data[slot]
         while code:
-            if self.hashes[code] == digest and self._spells(code, start, end):
+            if self.keys.data[code] == cython.cast(cython.longlong, key) and (
+                end - start <= SHORT or self._spells(code, start, end)
+            ):
                 return code
-            slot = (slot + 1) & mask
-            code = self.slots[slot]
-        code = self.slots[slot] = self.distinct
-        self.starts[code], self.ends[code], self.hashes[code] = start, end, digest
-        self.distinct += 1
-        if self.distinct == len(self.starts):
-            self._grow(2 * len(self.starts))
+            slot = (slot + 1) & (self.slots.size - 1)
+            code = self.slots.data[slot]
+        code = self.slots.data[slot] = self.keys.size
+        self.starts.push(start)
+        self.ends.push(end)
+        self.keys.push(key)
+        if 2 * self.keys.size > self.slots.size:
+            self._grow()
         return code
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
+    def _first_slot(self, key: cython.ulonglong) -> cython.longlong:
+        return ((key ^ key >> 29) * GOLDEN >> 32) & (self.slots.size - 1)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
     def _spells(self, code: cython.int, at: cython.longlong, end: cython.longlong) -> cython.bint:
-        shift: cython.longlong = self.starts[code] - at
-        if self.ends[code] != end + shift:
+        shift: cython.longlong = self.starts.data[code] - at
+        if self.ends.data[code] != end + shift:
             return False
         while at < end and self.data[at] == self.data[at + shift]:
             at += 1
         return at == end
 
     @cython.cfunc
-    def _grow(self, room: cython.longlong) -> cython.void:
-        starts: cython.longlong[::1] = array("q", [0]) * room
-        ends: cython.longlong[::1] = array("q", [0]) * room
-        hashes: cython.uint[::1] = array("I", [0]) * room
-        self.slots = array("i", [0]) * (2 * room)
-        mask: cython.longlong = 2 * room - 1
+    def _grow(self) -> cython.void:
+        self.slots = Ints(2 * self.slots.size)
         code: cython.int
-        for code in range(1, self.distinct):
-            starts[code], ends[code] = self.starts[code], self.ends[code]
-            hashes[code] = self.hashes[code]
-            slot: cython.longlong = hashes[code] & mask
-            while self.slots[slot]:
-                slot = (slot + 1) & mask
-            self.slots[slot] = code
-        self.starts, self.ends, self.hashes = starts, ends, hashes
+        for code in range(1, self.keys.size):
+            slot: cython.longlong = self._first_slot(self.keys.data[code])
+            while self.slots.data[slot]:
+                slot = (slot + 1) & (self.slots.size - 1)
+            self.slots.data[slot] = code

@@ -179,7 +179,8 @@ def _load(
         if records.classes is None:
             value = _build(universe, records, None)
         else:
-            parts, sizes = [], []
+            parts: list[Value] = []
+            sizes: list[int] = []
             for rows in (*records.classes, ~(records.classes[0] | records.classes[1])):
                 progress(_READING_SHARE + sum(sizes) / len(records) / 2)
                 parts.append(_build(universe, records, rows))

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vsop.errors import VsopError
+from vsop.formats.readers import ranges as ranges_module
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.ranges import quantile_ranges, range_names, range_positions
 from vsop.formats.readers.table import read_table
@@ -105,6 +106,17 @@ def test_ranges(tmp_path):
     assert counts(read(read_table, tmp_path, prices, bins=2)) == {"n=<4.5": 4, "n=>=4.5": 4}
     assert len(counts(read(read_table, tmp_path, prices, bins=0))) == 8
     assert len(counts(read(read_table, tmp_path, column_of(f"0{n}" for n in range(9))))) == 9
+
+
+@pytest.mark.parametrize(
+    "odd", ["?", "", "unknown", "-999", "1e3", "1_0", "007", '"1,234"', "-", "1e999"]
+)
+def test_very_many_numbers_go_the_same_way(tmp_path, monkeypatch, odd):
+    content = column_of([odd, *(n * n / 8 - 50 for n in range(1100)), odd])
+    quick = read(read_table, tmp_path, content, missing=["-999"])
+    monkeypatch.setattr(ranges_module, "_MANY_VALUES", 10**9)
+    general = read(read_table, tmp_path, content, missing=["-999"])
+    assert (sets(quick), quick.names, quick.notes) == (sets(general), general.names, general.notes)
 
 
 @given(st.dictionaries(st.integers(-9, 9), st.integers(1, 30), min_size=1), st.integers(1, 8))

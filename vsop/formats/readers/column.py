@@ -63,12 +63,17 @@ class Column:
     @classmethod
     def of(cls, name: str, texts: Texts, raw: Ints) -> Column:
         """The column whose cells are `texts[code]` for each code in `raw`, cleaned."""
-        counts = tally(raw, len(texts))
+        column, used = cls.unspelt(name, raw, len(texts))
+        return column.respell(map(clean, map(texts.__getitem__, used.tolist())))
+
+    @classmethod
+    def unspelt(cls, name: str, raw: Ints, size: int) -> tuple[Column, Ints]:
+        """A column that still needs its `values`, and the code in `raw` of each of them."""
+        counts = tally(raw, size)
         used = np.flatnonzero(counts)
-        lookup = np.full(len(texts), -1, np.int32)
+        lookup = np.full(size, -1, np.int32)
         lookup[used] = np.arange(len(used))
-        cells = map(texts.__getitem__, used.tolist())
-        return cls(name, [], counts[used], lookup, raw).respell(map(clean, cells))
+        return cls(name, [], counts[used], lookup, raw), used
 
     def named(self, name: str) -> Column:
         """The same cells under another name."""
@@ -102,9 +107,18 @@ class Column:
         for spelling in order:
             positions.setdefault(spelling, len(positions) - 1)
         moved = [positions.setdefault(spelling, len(positions) - 1) for spelling in spellings]
-        moves = np.array([*moved, -1], np.int32)
-        counts = np.bincount(moves[:-1] + 1, self.counts, len(positions))[1:].astype(np.int64)
-        return Column(self.name, list(positions)[1:], counts, moves[self.lookup], self.raw)
+        return self.regroup(list(positions)[1:], np.array(moved, np.int32))
+
+    def regroup(self, values: list[str], moves: Ints) -> Column:
+        """With these values. `moves` gives each old value's position among them, or -1."""
+        counts = np.bincount(moves + 1, self.counts, len(values) + 1)[1:].astype(np.int64)
+        lookup = np.append(moves, -1).astype(np.int32)[self.lookup]
+        return Column(self.name, values, counts, lookup, self.raw)
+
+    def with_plain_ids(self) -> Column:
+        """With `7.0` spelt `7`."""
+        spellings = list(map(plain_id, self.values))
+        return self if spellings == self.values else self.respell(spellings)
 
     def without(self, unwanted: Iterable[str]) -> Column:
         """With the cells that hold one of these values, in any letter case, made empty."""

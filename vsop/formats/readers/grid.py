@@ -97,17 +97,17 @@ def split(
         line_count += int(np.count_nonzero(part == ord("\n")))
         cell_count += int(np.count_nonzero(part == ord(separator)))
     codes = np.empty(cell_count + line_count, np.int32)
-    offsets, lines = np.empty(line_count + 1, np.longlong), np.empty(line_count + 1, np.longlong)
-    splitter = Splitter(data, ord(separator), ord(quote), codes.data, offsets.data, lines.data)
+    offsets, lines = np.empty(line_count + 1, np.int64), np.empty(line_count + 1, np.int64)
+    splitter = Splitter(data, ord(separator), ord(quote), codes, offsets, lines)
     while splitter.position < len(data):
         splitter.advance(_STEP_BYTES)
         progress(splitter.position / len(data))
     rows = splitter.rows
     grid = Grid(
         splitter,
-        offsets[: rows + 1].view(np.int64),
+        offsets[: rows + 1],
         codes[: offsets[rows]],
-        lines[:rows].view(np.int64),
+        lines[:rows],
         separator=separator,
     )
     # Tab-separated files are mostly written without quoting, so there a lone quote is just text.

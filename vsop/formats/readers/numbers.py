@@ -29,15 +29,22 @@ _WITH_UNIT = re.compile(
 )
 
 
+def may_use_commas(sheet: Sheet) -> bool:
+    """Whether `1.234` might be a whole number."""
+    return (sheet.options.decimal or ("," if sheet.grid.separator == ";" else ".")) == ","
+
+
 def plain_numbers(sheet: Sheet, column: Column) -> list[str | None]:
     """Each value of a column spelt as Python spells a number, or None if it is not one.
 
     The decimal mark and the unit are those of the column as a whole.
     """
     values = column.values
-    may_use_commas = sheet.options.decimal == "," or sheet.grid.separator == ";"
-    if all(map(str.isdecimal if may_use_commas else _PLAIN.fullmatch, values)):
-        return [value if len(value) <= 100 else None for value in values]
+    is_plain = str.isdecimal if may_use_commas(sheet) else _PLAIN.fullmatch
+    if all(len(value) <= 100 and is_plain(value) for value in values):
+        return list(values)
+    if not any(_without_unit(values[:1000])):
+        return [None] * len(values)
     bare = _without_unit(values)
     mark = sheet.options.decimal or _decimal_mark(sheet, column, bare)
     fits, table = _STYLES[mark].fullmatch, _TO_PLAIN[mark]

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from vsop.errors import VsopError
 
-DEFAULT_BINS = 4
-
 
 class Ranges(NamedTuple):
     """How a column's numbers are grouped: a range starts at each cut, and `own` stand alone."""

@@ -18,7 +18,7 @@ from vsop.formats.readers.arrays import (
     take_rows,
 )
 from vsop.formats.readers.baskets import list_column, list_members
-from vsop.formats.readers.column import NOT_AVAILABLE, Column, plain_id
+from vsop.formats.readers.column import NOT_AVAILABLE, Column
 from vsop.formats.readers.dates import parse_dates
 from vsop.formats.readers.numbers import plain_numbers
 from vsop.formats.readers.options import Options
@@ -63,7 +63,7 @@ def read_orders(path: str | Path, options: Options) -> Records:
     if has_lists:
         offsets, items = list_members(sheet.column(item))
         items = items.without(options.missing)
-        items = items if options.exact else items.respell(map(plain_id, items.values))
+        items = items if options.exact else items.with_plain_ids()
     else:
         offsets, items = np.arange(len(sheet.rows) + 1), sheet.labels(item)
     items = sheet.one_spelling(items).by_frequency()

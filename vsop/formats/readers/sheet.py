@@ -117,10 +117,10 @@ class Sheet:
         above = self.grid.head(self._first)
         if len(self.header) > 1 and self.header in above:
             header = self.grid.codes[self.grid.offsets[above.index(self.header)] :]
-            same = self._raw(0) == header[0]
+            same = self.raw(0) == header[0]
             for position in range(1, len(self.header)):
                 if same.any():
-                    same &= self._raw(position) == header[position]
+                    same &= self.raw(position) == header[position]
             self.leave_out(same, "repeating the header")
 
     def leave_out(self, unwanted: Flags, reason: str) -> None:
@@ -166,7 +166,8 @@ class Sheet:
     def _narrowest(self) -> int:
         return int(self._widths().min())
 
-    def _raw(self, position: int) -> Ints:
+    def raw(self, position: int) -> Ints:
+        """The grid's codes for the cells of one column."""
         codes = self.grid.codes
         if position < self._narrowest:
             return look_up(codes[position:], self._starts)
@@ -177,13 +178,13 @@ class Sheet:
     def column(self, which: str | int) -> Column:
         """A column, by name or position. Values named by `missing` are empty."""
         position = self.position(which) if isinstance(which, str) else which
-        column = Column.of(self.names[position], self.grid.texts, self._raw(position))
+        column = Column.of(self.names[position], self.grid.texts, self.raw(position))
         return column.without(self.options.missing)
 
     def labels(self, which: str | int) -> Column:
         """A column of ids or categories, in which `?` is empty and `7.0` is `7`."""
         column = self.column(which).without(["?"])
-        return column if self.options.exact else column.respell(map(plain_id, column.values))
+        return column if self.options.exact else column.with_plain_ids()
 
     def one_spelling(self, column: Column, known: Collection[str] | None = None) -> Column:
         """Merge the items that differ only in letter case, unless `exact` was asked for."""

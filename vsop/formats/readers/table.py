@@ -10,19 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from vsop.errors import VsopError
-from vsop.formats.readers.arrays import drop_blanks
+from vsop.formats.readers.arrays import drop_blanks, tally
 from vsop.formats.readers.column import Column, plain_id
 from vsop.formats.readers.dates import parse_dates
 from vsop.formats.readers.grid import LIST_MARK
 from vsop.formats.readers.numbers import plain_numbers
-from vsop.formats.readers.options import DEFAULT_BINS, Options, Ranges
-from vsop.formats.readers.ranges import quantile_ranges, range_names, range_positions
+from vsop.formats.readers.options import Options, Ranges
+from vsop.formats.readers.ranges import in_ranges, measurements
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.sheet import Sheet
 from vsop.formats.readers.sources import read_grid
 from vsop.formats.readers.wording import counted, listed, quoted
 
-MOST_PLAIN_NUMBERS = 6
 _YES = frozenset({"1", "true", "t", "yes", "y", "x"})
 _NO = frozenset({"0", "false", "f", "no", "n"})
 _FLAG_PAIRS = ({"0", "1"}, {"false", "true"})
@@ -46,14 +45,17 @@ def table_records(sheet: Sheet) -> Records:
         known_items[name.partition("=")[0].casefold()].add(name)
 
     columns, empty = [], []
+    ranges: dict[str, Ranges] = {}
     for position in positions:
-        column = sheet.labels(position)
-        if _is_row_index(sheet, position, column):
+        name = known_names.get(sheet.names[position].casefold(), sheet.names[position])
+        if position == 0 and _has_row_index(sheet):
             sheet.notes.append("left out the first column, which has no name and numbers the rows")
-        elif column.values:
-            columns.append(column.named(known_names.get(column.name.casefold(), column.name)))
+            continue
+        column = measurements(sheet, position, name, ranges) or sheet.labels(position).named(name)
+        if column.values:
+            columns.append(column)
         elif sheet.header[position]:
-            empty.append(column.name)
+            empty.append(name)
     if empty:
         sheet.notes.append(f"left out {counted(len(empty), 'empty column')}: {listed(empty, 3)}")
     if not columns:
@@ -62,14 +64,14 @@ def table_records(sheet: Sheet) -> Records:
     one_hot = _one_hot_names(sheet, columns)
     names: dict[str, int] = {}
     groups: dict[str, list[str]] = {}
-    ranges: dict[str, Ranges] = {}
     cells = np.empty((len(sheet.rows), len(columns)), np.int32)
     for index, column in enumerate(columns):
         name = column.name
         if name in one_hot:
             items = column.respell(name if v.casefold() in _YES else "" for v in column.values)
         else:
-            column = _tidy_values(sheet, column, ranges)
+            if name not in ranges:
+                column = _tidy_values(sheet, column, ranges)
             items = column.respell(f"{name}={value}" for value in column.values)
         items = sheet.one_spelling(items, known_items[name.partition("=")[0].casefold()])
         if name not in one_hot:
@@ -96,13 +98,11 @@ def looks_one_hot(rows: list[list[str]]) -> bool:
     return flags >= max(2, len(header) - 2) and not set(header) & {"0", "1", "true", "false"}
 
 
-def _is_row_index(sheet: Sheet, position: int, column: Column) -> bool:
-    is_unnamed = position == 0 and any(sheet.header) and sheet.header[0] in ("", "Unnamed: 0")
-    return (
-        is_unnamed
-        and len(column.values) == len(sheet.rows)
-        and all(map(str.isdigit, column.values))
-    )
+def _has_row_index(sheet: Sheet) -> bool:
+    if not any(sheet.header) or sheet.header[0] not in ("", "Unnamed: 0"):
+        return False
+    raw, texts = sheet.raw(0), sheet.grid.texts
+    return tally(raw, len(texts)).max() == 1 and all(texts[c].isdigit() for c in raw[:100].tolist())
 
 
 def _one_hot_names(sheet: Sheet, columns: list[Column]) -> set[str]:
@@ -134,22 +134,14 @@ def _tidy_values(sheet: Sheet, column: Column, ranges: dict[str, Ranges]) -> Col
     values = column.values
     if any(LIST_MARK in value for value in values[:100]):
         return column.respell(", ".join(v.split(LIST_MARK)[1:-1]) or v for v in values)
-    earlier = sheet.options.known_columns.get(column.name)
     may_be_numbers = column.name not in sheet.grid.nominal and not any(map(_CODE.fullmatch, values))
-    if earlier is not None or may_be_numbers:
+    if may_be_numbers or sheet.options.known_columns.get(column.name):
         spelt = plain_numbers(sheet, column)
         numbers = np.array([float(text or "nan") for text in spelt])
-        is_number = ~np.isnan(numbers)
-        distinct, others = len(np.unique(numbers[is_number])), int((~is_number).sum())
-        bins = sheet.options.bins
-        if earlier is not None and bins is None and distinct:
-            ranges[column.name] = earlier
-        elif distinct > max(MOST_PLAIN_NUMBERS, 2 * others - 1) and bins != 0:
-            counts = column.counts[is_number]
-            ranges[column.name] = quantile_ranges(numbers[is_number], counts, bins or DEFAULT_BINS)
-        if column.name in ranges:
-            return _in_ranges(sheet, column, numbers, ranges[column.name])
-        if not others:
+        words = [value for value, text in zip(values, spelt, strict=True) if text is None]
+        if grouped := in_ranges(sheet, column, numbers, words, ranges):
+            return grouped
+        if not words:
             if not sheet.options.exact:  # 1,5 is 1.5, but 5 kg keeps its unit
                 values = [
                     plain_id(text or "") if re.fullmatch(r"[-+\d.,' ]+", value) else value
@@ -157,23 +149,6 @@ def _tidy_values(sheet: Sheet, column: Column, ranges: dict[str, Ranges]) -> Col
                 ]
             return column.respell(values, [values[i] for i in np.argsort(numbers).tolist()])
     return _iso_dates(sheet, column).by_frequency()
-
-
-def _in_ranges(sheet: Sheet, column: Column, numbers: np.ndarray, ranges: Ranges) -> Column:
-    """Values that are not numbers, such as `unknown`, stay as they are."""
-    labels, positions = range_names(ranges), range_positions(ranges, numbers)
-    is_word = np.isnan(numbers)
-    spellings = [labels[position] for position in positions.tolist()]
-    words = np.flatnonzero(is_word).tolist()
-    for index in words:
-        spellings[index] = column.values[index]
-    if words:
-        sheet.notes.append(
-            f"column {quoted(column.name)} holds numbers, but also "
-            f"{listed([column.values[index] for index in words])}, first on "
-            f"{sheet.place(int(column.holds(is_word).argmax()))}; missing leaves a value out"
-        )
-    return column.respell(spellings, [labels[i] for i in np.unique(positions[~is_word]).tolist()])
 
 
 def _iso_dates(sheet: Sheet, column: Column) -> Column:
