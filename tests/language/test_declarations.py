@@ -12,7 +12,6 @@ DECLARED = {
     prefix + name: entry
     for prefix, table in (("", COMMANDS), (".", METHODS), ("", FUNCTIONS), ("/", SWITCHES))
     for name, entry in table.items()
-    if name not in ("source", "exit", "quit")
 }
 
 

@@ -16,7 +16,11 @@ _GLIMPSE_TERMS, _GLIMPSE_WIDTH = 12, 40
 def glimpse(value: Value, terms: int = _GLIMPSE_TERMS) -> str:
     """The start of a value, on one short line."""
     text = "".join(plain_pieces(value, limit=terms)).replace(GAP, " ").strip()
-    return text if len(text) <= _GLIMPSE_WIDTH else text[: _GLIMPSE_WIDTH - 4].rstrip() + " ..."
+    return text if len(text) <= _GLIMPSE_WIDTH else _start(text) + " ..."
+
+
+def _start(text: str) -> str:
+    return text[: _GLIMPSE_WIDTH - 3].rsplit(" ", 1)[0]
 
 
 def register_table(workspace: Workspace) -> Table:

@@ -9,7 +9,7 @@ _SCRIPT = Kind('"FILE"', lambda argument: argument.workspace.find(WORD.read(argu
 @Command(
     "source",
     "Runs the statements of a file. The quotes may be left out.",
-    "",
+    "source examples/queens.vsop",
     operand(_SCRIPT, "The script."),
     compound=True,
 )
@@ -18,8 +18,8 @@ def source(call: Call) -> None:
     call.calculator.execute_file(call.operand)
 
 
-@Command("exit", "Ends the run, also from a sourced file.", "")
-@Command("quit", "The same as exit.", "")
+@Command("exit", "Ends the run, also from a sourced file.", 'print "goodbye"\nexit')
+@Command("quit", "The same as exit.", 'print "goodbye"\nquit')
 def leave(call: Call) -> None:
     """Ends the run."""
     from vsop.language.calculator import Exit
