@@ -1,4 +1,5 @@
 import itertools
+from unittest import mock
 
 import oracle
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from oracle import as_dict, families
 
 from vsop import Universe, VsopError
+from vsop.kernel import containment
 from vsop.kernel.store import COMPILED
 
 NAMES = "abcdef"
@@ -146,3 +148,13 @@ def test_division_by_zero():
     for divide in (lambda: a / 0, lambda: a % (a - a)):
         with pytest.raises(VsopError, match="division by zero"):
             divide()
+
+
+@given(families(max_size=20), families(max_size=20), orders)
+def test_containment_by_a_sweep(f, g, order):
+    u = universe(order)
+    x, y = u.from_sets(f), u.from_sets(g)
+    with mock.patch.object(containment, "LONG_CHAIN", 0):
+        assert as_dict(x.permit(y)) == oracle.BINARY["permit"](f, g)
+        assert as_dict(x.non_sub(y)) == oracle.BINARY["non_sub"](f, g)
+        assert as_dict(x.maximal()) == oracle.UNARY["maximal"](f)

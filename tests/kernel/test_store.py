@@ -5,6 +5,7 @@ import threading
 from array import array
 from collections import Counter
 
+import oracle
 import pytest
 from oracle import as_dict
 
@@ -91,9 +92,10 @@ def test_a_signal_stops_a_product(depth):
     usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            signal.setitimer(signal.ITIMER_REAL, 0.05, 2)  # Python drops one that hits a callback
             left * right
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, usual)
     assert left.count() == 2**18
     u.audit()
@@ -154,3 +156,21 @@ def test_a_damaged_diagram_is_refused(node):
     columns = tuple(zip((0, 0, 0), (0, 0, 0), node, strict=True))
     with pytest.raises(VsopError, match="damaged"):
         u.from_nodes(columns, {0: 0, 1: 1}, [2])
+
+
+@pytest.mark.parametrize("top", [False, True])
+def test_filters_skip_down_long_chains(top):
+    rng = random.Random(5)
+    u = Universe()
+    names = [f"x{i}" for i in range(5000)]
+    for name in names:
+        u.declare(name, top=top)
+    f = oracle.ones(frozenset(rng.sample(names, rng.randint(1, 2))) for _ in range(600))
+    g = oracle.ones(frozenset(rng.sample(names, 3)) | term for term in list(f)[::20])
+    g |= oracle.ones(list(f)[5::40])
+    x, y = u.from_sets(f), u.from_sets(g)
+    for name in ("restrict", "non_sup", "keep", "without", "permit", "non_sub"):
+        assert as_dict(getattr(y, name)(x)) == oracle.BINARY[name](g, f), name
+        assert as_dict(getattr(x, name)(y)) == oracle.BINARY[name](f, g), name
+    assert all(x[term] == 1 for term in f)
+    assert as_dict((x | y).maximal()) == oracle.UNARY["maximal"](f | g)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from vsop.algebra.text import preview
 from vsop.errors import VsopError
-from vsop.kernel import edits, filters, measures, products, termwise
+from vsop.kernel import containment, edits, filters, measures, products, termwise
 from vsop.kernel.diagram import Diagram, Terms
 from vsop.kernel.manager import Root
 from vsop.kernel.termwise import RELATIONS, Rule
@@ -333,11 +333,11 @@ class Value:
 
     def permit(self, other: Operand) -> Value:
         """The terms inside some term of `other`."""
-        return self._apply(filters.subsets, True, self.root, self._root(other))
+        return self._apply(containment.inside, True, self.root, self._root(other))
 
     def non_sub(self, other: Operand) -> Value:
         """The terms inside no term of `other`."""
-        return self._apply(filters.subsets, False, self.root, self._root(other))
+        return self._apply(containment.inside, False, self.root, self._root(other))
 
     def minimal(self) -> Value:
         """The terms that contain no other term."""
@@ -345,7 +345,7 @@ class Value:
 
     def maximal(self) -> Value:
         """The terms inside no other term."""
-        return self._apply(filters.maximal, self.root)
+        return self._apply(containment.outermost, self.root)
 
     def onset(self, symbols: Symbols) -> Value:
         """The terms that hold the symbols, which stay in them."""

@@ -139,7 +139,6 @@ def rebuild(store: Store, roots: list[int], order: list[int]) -> list[int]:
     diagram: Diagram = flatten(store, roots)
     made: Ints = Ints(diagram.size)
     store.set_order(order)
-    store.forget()
     index: cython.int
     for index in range(diagram.size):
         store.step()

@@ -8,10 +8,12 @@ import cython
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Ints, Node
+    from cython.cimports.vsop.kernel.chains import descend
     from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, new_tag
     from cython.cimports.vsop.kernel.termwise import Rule, combine
 else:
     from vsop.kernel.buffers import Ints, Node
+    from vsop.kernel.chains import descend
     from vsop.kernel.store import LEAF, ONE, ZERO, Store, new_tag
     from vsop.kernel.termwise import Rule, combine
 
@@ -68,12 +70,9 @@ def weight_of(store: Store, f: cython.int, symbols: Iterable[int]) -> int:
     """The weight of one term in `f`."""
     symbol: cython.int
     for symbol in reversed(_bottom_first(store, symbols)):
-        while store.level[store.nodes[f].symbol] < store.level[symbol]:
-            f = store.nodes[f].low
+        f = descend(store, f, store.level[symbol])
         f = store.nodes[f].high if store.nodes[f].symbol == symbol else ZERO
-    while store.nodes[f].symbol != LEAF:
-        f = store.nodes[f].low
-    return int(store.weight(f))
+    return int(store.weight(descend(store, f, store.level[LEAF])))
 
 
 def is_constant(store: Store, f: cython.int) -> bool:

@@ -6,10 +6,12 @@ import cython
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Node
+    from cython.cimports.vsop.kernel.chains import descend
     from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, new_tag
     from cython.cimports.vsop.kernel.termwise import Rule, combine, holds
 else:
     from vsop.kernel.buffers import Node
+    from vsop.kernel.chains import descend
     from vsop.kernel.store import LEAF, ONE, ZERO, Store, new_tag
     from vsop.kernel.termwise import Rule, combine, holds
 
@@ -27,8 +29,8 @@ def supersets(store: Store, wanted: cython.bint, f: cython.int, g: cython.int) -
         return ZERO
     x: Node = store.nodes[f]
     y: Node = store.nodes[g]
-    while store.level[y.symbol] < store.level[x.symbol]:
-        g = y.low
+    if store.level[y.symbol] < store.level[x.symbol]:
+        g = descend(store, y.low, store.level[x.symbol])
         y = store.nodes[g]
     if y.symbol == LEAF or f == g:
         return f if (g != ZERO) == wanted else ZERO

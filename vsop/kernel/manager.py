@@ -113,7 +113,6 @@ class Manager:
                 nodes = self.run(operation, (list(held.values()), *operands))
             except BaseException:
                 self.store.set_order(order)
-                self.store.forget()
                 raise
             for slot, node in zip(held, nodes, strict=True):
                 if self.roots.data[slot] > ONE:

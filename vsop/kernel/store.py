@@ -343,6 +343,7 @@ class Store:
             self.level[symbol] = level
         self.top_level = 0
         self.bottom_level = len(symbols)
+        self.forget()
 
     def set_group(self, symbols: Sequence[int], group: int) -> None:
         """Puts adjacent symbols in an exclusive group, or with 0 in none."""

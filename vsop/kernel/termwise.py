@@ -6,10 +6,12 @@ import cython
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Node
+    from cython.cimports.vsop.kernel.chains import descend
     from cython.cimports.vsop.kernel.store import BIG, LEAF, ONE, ZERO, new_tag, small_weight
 else:
     from vsop.kernel._declared import Rule
     from vsop.kernel.buffers import Node
+    from vsop.kernel.chains import descend
     from vsop.kernel.store import BIG, LEAF, ONE, ZERO, Store, new_tag, small_weight
 
 # A relation is the set of outcomes that it accepts: 1 for less, 2 for equal, 4 for greater.
@@ -118,6 +120,11 @@ def combine(store: Store, rule: cython.int, f: cython.int, g: cython.int) -> int
     y: Node = store.nodes[g]
     if x.symbol == LEAF and y.symbol == LEAF:
         return _weigh(store, rule, f, g)
+    if rule in (Rule.KEEP, Rule.DROP, Rule.LEAST) and x.symbol != y.symbol:
+        if store.level[y.symbol] < store.level[x.symbol]:
+            return combine(store, rule, f, descend(store, y.low, store.level[x.symbol]))
+        if rule != Rule.DROP:
+            return combine(store, rule, descend(store, x.low, store.level[y.symbol]), g)
     result = store.cached(COMBINE_TAG + rule, f, g)
     if result >= 0:
         return result
