@@ -9,7 +9,7 @@ from vsop.algebra.universe import Universe
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
 from vsop.kernel.termwise import negabinary
-from vsop.limits import MAX_BDD_NODES, MAX_DRAWN_DIGITS
+from vsop.limits import MAX_BDD_NODES, MAX_DRAWN_DIGITS, MAX_EXPLAINED_NODES, MAX_EXPLAINED_STEPS
 
 ZERO, ONE = 0, 1
 
@@ -91,6 +91,25 @@ def tagged_digits(value: Value) -> dict[str, Value]:
             f"these weights have more than the {MAX_DRAWN_DIGITS} digits that are shown"
         )
     return {f"{(-2) ** place:+}": digit for place, digit in enumerate(value.digits())}
+
+
+def require_few_nodes(universe: Universe, values: Iterable[Value]) -> None:
+    """Refuses to explain steps on more nodes than anyone could follow."""
+    size = sum(universe.flatten(values).symbols().values())
+    if size > MAX_EXPLAINED_NODES:
+        raise VsopError(
+            f"there are {size:,} nodes, and explain starts from at most {MAX_EXPLAINED_NODES}",
+            "explain a smaller case, such as a sample of the terms",
+        )
+
+
+def require_few_steps(count: int) -> None:
+    """Refuses to explain more steps than anyone could follow."""
+    if count > MAX_EXPLAINED_STEPS:
+        raise VsopError(
+            f"this takes more than the {MAX_EXPLAINED_STEPS:,} steps that explain shows",
+            "explain a smaller case, such as a sample of the terms",
+        )
 
 
 def require_convertible(size: int) -> None:

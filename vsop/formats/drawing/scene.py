@@ -8,11 +8,14 @@ from dataclasses import dataclass, field
 from rich.cells import cell_len
 
 from vsop.algebra.names import integer_text
+from vsop.algebra.text import GAP, plain_pieces
+from vsop.algebra.value import Value
 from vsop.analysis.nodes import Nodes
 
 _LONGEST_NAME = 48
 _LONGEST_NUMBER = 24
 _WIDEST_NAME_IN_A_NODE = 4
+_MOST_TERMS = 8
 
 
 def visible(text: str) -> str:
@@ -32,6 +35,14 @@ def weight_text(weight: int) -> str:
     if len(text) <= _LONGEST_NUMBER:
         return text
     return f"{text[:6]}…{text[-3:]} ({len(text.lstrip('-'))} digits)"
+
+
+def family_text(value: Value) -> str:
+    """A value on one line: its first few terms, and how many there are if that is not all."""
+    pieces = plain_pieces(value, weight_text, _MOST_TERMS)
+    text = visible("".join(pieces).replace(GAP, " ").strip())
+    count = value.count()
+    return text if count <= _MOST_TERMS else f"{text} … ({counted(count, 'term')})"
 
 
 def counted(count: int, noun: str) -> str:

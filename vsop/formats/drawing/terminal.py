@@ -8,7 +8,7 @@ line. A leaf is repeated under each node that leads to it.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from rich.cells import cell_len, set_cell_size
 
@@ -18,6 +18,7 @@ from vsop.limits import MAX_TERMINAL_COLUMNS, MAX_TERMINAL_NODES
 
 _SIDES = (-1, 1)  # of the 0-edge and the 1-edge
 _GAP = 2
+_USUAL_COLUMNS = 80
 
 
 def terminal_lines(scene: Scene) -> list[str]:
@@ -161,3 +162,12 @@ class _Layout:
 def _reach(text: str, side: int) -> int:
     """The columns that centred text takes on one side of its middle."""
     return (cell_len(text) - (side > 0)) // 2
+
+
+def side_by_side(blocks: list[list[str]]) -> list[str]:
+    """Blocks of lines next to one another; or below one another, if they would be too wide."""
+    widths = [max(map(cell_len, block)) + 3 * _GAP for block in blocks]
+    if sum(widths) > _USUAL_COLUMNS:
+        return [line for block in blocks for line in ("", *block)][1:]
+    rows = zip_longest(*blocks, fillvalue="")
+    return ["".join(map(set_cell_size, row, widths)).rstrip() for row in rows]

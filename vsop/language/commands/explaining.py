@@ -1,0 +1,70 @@
+"""Commands that show the steps of an operation or a search."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from vsop.algebra.value import Value
+from vsop.errors import VsopError
+from vsop.language.arguments import NEW_FILE, SYNTAX, Call
+from vsop.language.registry import Clause, Command, operand
+from vsop.language.syntax import Node
+
+if TYPE_CHECKING:
+    from vsop.formats.drawing.explanation import Explanation
+    from vsop.language.expressions import Evaluator
+
+_INTO = Clause("into", NEW_FILE, "Writes an .html page to step through, or the text as .txt.")
+
+
+@Command(
+    "explain",
+    "Shows the recursion of an expression's last operation: rules, cache hits and reductions.",
+    example="explain (a b + c) | (a + c)",
+    operand=operand(SYNTAX, "Such as F + G, F G, F | G or F.Restrict(G)."),
+    clauses=[_INTO],
+)
+def explain(call: Call) -> Explanation | None:
+    """Explains the operation that an expression carries out last."""
+    from vsop.formats.drawing.explain_operation import explain
+
+    argument = call.operand
+    with call.at(""):
+        f, operation, g = _last_operation(argument.evaluator, argument.expression())
+        explanation = explain(f, operation, g, title=argument.source)
+    return _deliver(call, explanation)
+
+
+def _deliver(call: Call, explanation: Explanation) -> Explanation | None:
+    if call.into is None:
+        call.workspace.assign("_", explanation.value)
+        return explanation
+    explanation.save(call.into)
+    return None
+
+
+def _last_operation(evaluator: Evaluator, node: Node) -> tuple[Value, str, Value | None]:
+    """Its left operand, its name, and its right operand if it has one."""
+    while node.type == "bracketed":
+        node = node.children[1]
+    parts, universe = node.children, evaluator.universe
+
+    def without_last(count: int) -> Value:
+        return evaluator.value(Node(node.type, parts[:-count]))
+
+    if node.type in ("sum", "meet", "signed"):
+        return without_last(2), evaluator.text(parts[-2]), evaluator.value(parts[-1])
+    if node.type == "prefixed":
+        return universe.value(0), evaluator.text(node), evaluator.value(parts[1])
+    if node.type == "product":
+        return without_last(1), "*", evaluator.value(parts[-1])
+    if node.type == "methods" and parts[-1].type == "METHOD":
+        return without_last(1), evaluator.text(parts[-1]), None
+    if node.type == "methods":
+        return without_last(4), evaluator.text(parts[-4]), evaluator.value(parts[-2])
+    if node.type == "NAMES" and len(names := evaluator.names(node)) > 1:
+        return universe.term(names[:-1]), "*", universe.term(names[-1:])
+    raise VsopError(
+        "explain needs a sum, a product or a set operation",
+        "such as explain F + G, explain F G or explain F.Restrict(G); plot F draws a value",
+    )
