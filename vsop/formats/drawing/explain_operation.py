@@ -9,6 +9,7 @@ from vsop.algebra.value import Operand, Value
 from vsop.analysis import recursion
 from vsop.analysis.recursion import Kind, Recursion
 from vsop.formats.drawing.explanation import BRANCHES, LAST_BRANCH, Explanation, Panel, Step, lead
+from vsop.formats.drawing.graphviz import TAG_SIDE
 from vsop.formats.drawing.scene import Scene, counted, family_text, name_text, weight_text
 from vsop.formats.drawing.terminal import side_by_side, terminal_lines
 
@@ -90,13 +91,14 @@ class _Wording:
         if any(step.operation.name == "Least" for step in run.steps):
             remarks.append("Least keeps the terms of both sides, at the weight nearer to 0.")
         steps = [self._step(step) for step in run.steps]
-        tag, kept = f"{self.work} tag{run.root}", self.nodes.under([run.root])
+        tag = f"{self.work} tag{run.root}", f"{self.work} e{run.root}-{TAG_SIDE}"
+        kept = self.nodes.under([run.root])
         steps[-1].marks |= self._parts([n for n in everything if n not in kept], "faint")
-        steps[-1].marks[tag] = "shown"
+        steps[-1].marks |= dict.fromkeys(tag, "shown")
         kinds = Counter(step.kind for step in run.steps)
         summary = ", ".join(counted(kinds[kind], noun) for kind, noun in _COUNTED.items()) + "."
         steps[-1].detail += f" That is the result. In all: {summary}"
-        hidden = self._parts(everything, "hidden") | {tag: "hidden"}
+        hidden = self._parts(everything, "hidden") | dict.fromkeys(tag, "hidden")
         return Explanation(
             title or formula,
             run.value,

@@ -38,7 +38,7 @@ class Step:
         detail: The same in sentences, for the page.
         lead: The lines that place it in the tree of steps.
         focus: The parts that this step lights up.
-        marks: How parts look from now on: `shown`, `cut`, `faint` or `hidden`.
+        marks: How parts look from now on: `shown`, `plain` (no label), `cut`, `faint` or `hidden`.
         labels: What edges say from now on.
     """
 

@@ -16,7 +16,8 @@ from contextlib import contextmanager
 from vsop.analysis.nodes import ZERO
 from vsop.formats.drawing.scene import Scene
 
-EdgeLabels = Mapping[tuple[int, int], str]  # by node, and 0 or 1
+EdgeLabels = Mapping[tuple[int, int], str]  # by node, and side: 0, 1 or TAG_SIDE
+TAG_SIDE = 2  # the edge from a root's tag
 
 _GREY, _BLUE, _AMBER, _GREEN, _RED = "#768390", "#3b82d6", "#c9820e", "#2f9e63", "#d9594c"
 _STYLE = f"""\
@@ -29,7 +30,7 @@ _LEAF = 'shape=box, style="filled,rounded", width=0.38, height=0.34, margin="0.0
 _LEAF_COLOURS = {-1: (_RED, "#fde8e5"), 0: (_GREY, "#eef1f4"), 1: (_GREEN, "#e0f5e9")}
 _TAG = f'{_LEAF}, color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
 _MARGIN = f'shape=plaintext, style="", fontcolor="{_GREY}", fontsize=13'
-_EDGES = (f'style=dashed, color="{_GREY}", penwidth=1.3', f'color="{_BLUE}"')
+_EDGES = (f'style=dashed, color="{_GREY}", penwidth=1.3', f'color="{_BLUE}"', f'color="{_AMBER}", weight=4')
 _MOST_NODES_WITH_ZERO = 20  # beyond it, the many edges to the leaf 0 hide the others
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -89,14 +90,15 @@ def _rows(scene: Scene, shown: list[int]) -> Iterator[str]:
 
 
 def _edges(scene: Scene, shown: list[int], labels: EdgeLabels) -> Iterator[str]:
-    for root in scene.tags():
-        yield f'tag{root} -> n{root} [color="{_AMBER}", class="tag{root}", weight=4]'
+    edges = [(f"tag{root}", root, (root, TAG_SIDE)) for root in scene.tags()]
     for number in scene.inner:
-        for side, child in enumerate(scene.nodes[number][1:3]):
-            if child in shown:
-                label = labels.get((number, side))
-                style = _EDGES[side] + (f", label={_quoted(label)}" if label else "")
-                yield f'n{number} -> n{child} [class="e{number}-{side}", {style}]'
+        children = enumerate(scene.nodes[number][1:3])
+        edges += [(f"n{number}", child, (number, side)) for side, child in children]
+    for start, end, (number, side) in edges:
+        if end in shown:
+            label = labels.get((number, side))
+            style = _EDGES[side] + (f", label={_quoted(label)}" if label else "")
+            yield f'{start} -> n{end} [class="e{number}-{side}", {style}]'
 
 
 def render(source: str, form: str) -> bytes:

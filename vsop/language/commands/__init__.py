@@ -7,6 +7,7 @@ start-up, so each imports what does the work only when it runs.
 from vsop.language.commands import (
     data,
     drawing,
+    explaining,
     guide,
     methods,
     printing,
@@ -15,4 +16,4 @@ from vsop.language.commands import (
     search,
 )
 
-__all__ = ["data", "drawing", "guide", "methods", "printing", "recommendation", "scripts", "search"]
+__all__ = ["data", "drawing", "explaining", "guide", "methods", "printing", "recommendation", "scripts", "search"]

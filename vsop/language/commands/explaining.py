@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
-from vsop.language.arguments import NEW_FILE, SYNTAX, Call
+from vsop.language.arguments import NEW_FILE, RECORD, SYNTAX, Call
+from vsop.language.commands.recommendation import RECOMMEND_CLAUSES, recommend_options
 from vsop.language.registry import Clause, Command, operand
 from vsop.language.syntax import Node
 
@@ -33,6 +34,21 @@ def explain(call: Call) -> Explanation | None:
         f, operation, g = _last_operation(argument.evaluator, argument.expression())
         explanation = explain(f, operation, g, title=argument.source)
     return _deliver(call, explanation)
+
+
+@Command(
+    "explain recommend",
+    "Shows the search of recommend: each digit's root, the pair (added, deleted) on each edge, "
+    "where a path is cut, and the merge.",
+    example="explain recommend a c from a b c + 2 b c + c - a c add 1 del 1",
+    operand=operand(RECORD, "The record to change."),
+    clauses=[*RECOMMEND_CLAUSES, _INTO],
+)
+def explain_recommend(call: Call) -> Explanation | None:
+    """Explains the search from one record."""
+    from vsop.formats.drawing.explain_search import explain_recommend
+
+    return _deliver(call, explain_recommend(call.operand, **recommend_options(call)))
 
 
 def _deliver(call: Call, explanation: Explanation) -> Explanation | None:
