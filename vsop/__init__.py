@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from vsop.analysis.table import Table as Table
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
+    from vsop.formats.drawing.explain_operation import explain as explain
+    from vsop.formats.drawing.explain_search import explain_recommend as explain_recommend
+    from vsop.formats.drawing.explanation import Explanation as Explanation
     from vsop.formats.drawing.plot import Drawing as Drawing
     from vsop.formats.drawing.plot import plot as plot
     from vsop.formats.exports import from_export as from_export
@@ -54,6 +57,9 @@ _EXPORTS = {
     "analysis.structure": "coimplications decompose implications",
     "analysis.table": "Table",
     "errors": "MemoryLimitError VsopError",
+    "formats.drawing.explain_operation": "explain",
+    "formats.drawing.explain_search": "explain_recommend",
+    "formats.drawing.explanation": "Explanation",
     "formats.drawing.plot": "Drawing plot",
     "formats.exports": "from_export from_graphillion to_export to_graphillion",
     "formats.frames": "from_frame from_one_hot to_frame to_one_hot",

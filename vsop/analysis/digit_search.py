@@ -83,7 +83,7 @@ class DigitSearch:
 
     def __init__(self, record: Names, source: Value, rules: Rules) -> None:
         self.universe = universe = source.universe
-        self.record, self.rules = record, rules
+        self.record, self.source, self.rules = record, source, rules
         digits = tagged_digits(source)
         self.nodes = Nodes(universe.in_order({*record, *source.support()}))
         self.roots = dict(zip(digits, self.nodes.copy_in(universe, digits.values()), strict=True))

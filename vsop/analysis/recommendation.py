@@ -36,7 +36,7 @@ def recommend(
     budget: Decimal | float | str | None = None,
     scores: Mapping[str, float] | None = None,
     label: str = "",
-) -> Table:
+) -> Recommendations:
     """Every term of `source`, other than the record, that a few edits turn the record into.
 
     The answer is exact. Its columns are `record add del result weight`, with the fewest edits
@@ -72,10 +72,10 @@ def recommend(
     if ignored := set(changes.item_names(universe, ignore)):
         source = source.ignore(universe.from_sets([name] for name in ignored))
         compared = [tuple(name for name in names if name not in ignored) for names in records]
-    return _Recommendations(records, compared, source, rules, top, scores, label)
+    return Recommendations(records, compared, source, rules, top, scores, label)
 
 
-class _Recommendations(Table):
+class Recommendations(Table):
     """The search is done at once. Rows, notes and value are made from it when first read."""
 
     def __init__(
@@ -104,6 +104,11 @@ class _Recommendations(Table):
             self._found.append(found)
             self._count += int(len(records) > 1) if found is None else found.terms.size
             check_answers(self._count)
+
+    @property
+    def question(self) -> tuple[list[Names], Value, Rules]:
+        """The records and the value, without the ignored items, and the rules."""
+        return self._compared, self._source, self._rules
 
     def __len__(self) -> int:
         return self._count if self._scores is None else len(self.rows)

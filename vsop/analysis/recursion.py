@@ -36,6 +36,7 @@ class Step(NamedTuple):
         side: The edge of the caller's node that the call works for: 0, 1, or None.
         rule: The base case, or the formulas of the split.
         level: The row of the symbol that is split on.
+        parts: What `f0`, `f1`, `g0` and `g1` stand for in the split.
         children: Those of the node that the split asks for, once they are known.
     """
 
@@ -47,6 +48,7 @@ class Step(NamedTuple):
     rule: tuple[str, ...] = ()
     result: int | None = None
     level: int = 0
+    parts: Mapping[str, int] = {}
     children: tuple[int, ...] = ()
 
 
@@ -110,7 +112,7 @@ class Recursion:
         level = min(self.nodes[number].level for number in operands)
         names = self._parts(operands, level)
         rule = next(rule for part, rule in operation.splits.items() if not names.get(part))
-        step = step._replace(rule=rule, level=level)
+        step = step._replace(rule=rule, level=level, parts=names)
         self._record(step)
         sides: Sequence[int | None] = (0, 1) if len(rule) == 2 else (None,)
         children: tuple[int, ...] = ()
@@ -137,7 +139,7 @@ class Recursion:
 
     def _parts(self, operands: tuple[int, ...], level: int) -> dict[str, int]:
         """What the formulas' names stand for. No term of a node below the level has its symbol."""
-        names = {}
+        names: dict[str, int] = {}
         for name, number in zip("fg", operands, strict=False):
             node = self.nodes[number]
             low, high = node[1:3] if node.level == level else (number, ZERO)

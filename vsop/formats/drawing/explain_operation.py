@@ -8,14 +8,16 @@ from collections import Counter
 from vsop.algebra.value import Operand, Value
 from vsop.analysis import recursion
 from vsop.analysis.recursion import Kind, Recursion
-from vsop.formats.drawing.explanation import BRANCHES, LAST_BRANCH, Explanation, Panel, Step, lead
+from vsop.formats.drawing.explanation import Explanation, Panel, Step
 from vsop.formats.drawing.graphviz import TAG_SIDE
 from vsop.formats.drawing.scene import Scene, counted, family_text, name_text, weight_text
 from vsop.formats.drawing.terminal import side_by_side, terminal_lines
 
-_PARTS = "At a split, f0 and g0 are the terms without the symbol; f1 and g1 had it."
+_PARTS = "A split on x takes each operand apart as f0 + x f1, with no x in f0 or f1."
+_BRANCHES = {0: "├╌ ", 1: "├─ ", None: "├  "}  # by the edge that a call works for
 _COUNTED = {
     Kind.SPLIT: "split",
+    Kind.BASE: "base case",
     Kind.CACHE: "cache hit",
     Kind.NEW: "new node",
     Kind.SHARED: "shared node",
@@ -33,6 +35,10 @@ def explain(f: Value, operation: str, g: Operand | None = None, *, title: str = 
         title: What the page is called.
     """
     return _Wording(Recursion(f, operation, g)).explanation(title)
+
+
+def _lead(depth: int, branch: str) -> str:
+    return "│  " * (depth - 1) + branch if depth else ""
 
 
 class _Wording:
@@ -96,7 +102,10 @@ class _Wording:
         steps[-1].marks |= self._parts([n for n in everything if n not in kept], "faint")
         steps[-1].marks |= dict.fromkeys(tag, "shown")
         kinds = Counter(step.kind for step in run.steps)
-        summary = ", ".join(counted(kinds[kind], noun) for kind, noun in _COUNTED.items()) + "."
+        summary = (
+            ", ".join(counted(kinds[kind], noun) for kind, noun in _COUNTED.items() if kinds[kind])
+            + "."
+        )
         steps[-1].detail += f" That is the result. In all: {summary}"
         hidden = self._parts(everything, "hidden") | dict.fromkeys(tag, "hidden")
         return Explanation(
@@ -106,18 +115,18 @@ class _Wording:
             steps,
             [*self._drawn(run.root), summary],
             self.panels,
-            Step("start", formula, "", " ".join(remarks), marks=hidden),
+            Step("start", formula, "start", " ".join(remarks), marks=hidden),
         )
 
     def _step(self, step: recursion.Step) -> Step:
         text = step.operation.spelt(*map(self.name, step.operands))
         reason, detail = self._reasons(step)
-        shown = Step(step.kind, text, reason, detail, lead(step.depth, BRANCHES[step.side]))
+        shown = Step(step.kind, text, reason, detail, _lead(step.depth, _BRANCHES[step.side]))
         shown.focus = [self._place(number, hint) for hint, number in enumerate(step.operands)]
         if step.result is None:
             return shown
         if step.children:
-            shown.lead, shown.text = lead(step.depth + 1, LAST_BRANCH), self._equation(step.result)
+            shown.lead, shown.text = _lead(step.depth + 1, "╰  "), self._equation(step.result)
         else:
             shown.text += f" = {self.name(step.result)}"
         shown.focus.append(f"{self.work} n{step.result}")
@@ -142,15 +151,18 @@ class _Wording:
             return "cache hit", "This call was worked out before, and the cache has its answer."
         symbol = name_text(self.nodes.symbols[step.level])
         if step.kind == Kind.SPLIT:
-            known = "; ".join(self._equation(n) for n in step.operands if n in self.names)
+            parts = ", ".join(f"{n} = {self.name(step.parts[n])}" for n in step.parts if n[1:])
             plan = "the 0-edge gets {}, and the 1-edge {}" if step.rule[1:] else "the answer is {}"
-            detail = f"{known}. The top symbol is {symbol}: {plan.format(*step.rule)}."
+            detail = f"Without and with the top symbol, {symbol}, the parts are {parts}. "
+            detail += f"Then {plan.format(*step.rule)}."
             return f"split on {symbol}: {', '.join(step.rule)}", detail
         if step.kind == Kind.PASSED:
             return f"no node for {symbol}", f"No term of {call} has {symbol}, so it needs no node."
         low, high = map(self.name, step.children)
         node = f"({symbol}, {low}, {high})"
-        asked = f"{call} asks for a node for {symbol} with its 0-edge to {low} and 1-edge to {high}."
+        asked = (
+            f"{call} asks for a node for {symbol} with its 0-edge to {low} and 1-edge to {high}."
+        )
         if step.kind == Kind.SUPPRESSED:
             why = f"No term would have {symbol}, so the node is left out and {low} takes its place."
             return f"zero suppression: {node} is {low}", f"{asked} {why}"

@@ -10,7 +10,7 @@ from vsop.analysis.digit_search import Candidate, Cut, DigitSearch, Edge, Verdic
 from vsop.analysis.nodes import ONE, ZERO, require_few_nodes
 from vsop.analysis.recommendation import Recommendations, recommend
 from vsop.errors import VsopError
-from vsop.formats.drawing.explanation import BRANCHES, Explanation, Panel, Step, lead
+from vsop.formats.drawing.explanation import Explanation, Panel, Step
 from vsop.formats.drawing.graphviz import TAG_SIDE
 from vsop.formats.drawing.scene import Scene, counted, family_text, name_text
 from vsop.formats.drawing.terminal import terminal_lines
@@ -31,7 +31,8 @@ def explain_recommend(record: Value, source: Value, **options: Any) -> Explanati
         raise VsopError("explain recommend takes one record", "choose one term")
     require_few_nodes(source.universe, [source])
     table = recommend(record, source, **options)
-    search = DigitSearch(table.compared[0], table.source, table.rules)
+    (names,), source, rules = table.question
+    search = DigitSearch(names, source, rules)
     return _Wording(search, table, options.get("top")).explanation(options.get("label") or "source")
 
 
@@ -75,9 +76,9 @@ class _Wording:
             *(self._merge_step(*verdict) for verdict in verdicts),
         ]
         steps[-1].detail += f" In all: {summary}."
-        source = f"{label} = {family_text(self.table.source)}"
+        source = f"{label} = {family_text(search.source)}"
         room = dict.fromkeys(self.edges, "(0, 0)")
-        start = Step("start", title, "", " ".join(_METHOD), marks=self._all_edges("plain"))
+        start = Step("start", title, "start", " ".join(_METHOD), marks=self._all_edges("plain"))
         return Explanation(
             title,
             value,
@@ -120,7 +121,8 @@ class _Wording:
             kind, text, marks = "edge", f"{('without', 'with')[side]} {name}", {}
             effect = [["changes nothing", "adds it"], ["deletes it", "keeps it"]][held][side]
             details = [f"The record {'has' if held else 'lacks'} {name}: the {side}-edge {effect}."]
-            branch = lead(len(edge.path), BRANCHES[side])
+            branch = "".join(("│  ", "   ")[taken] for _, taken in edge.path[:-1])
+            branch += ("├╌ ", "╰─ ")[side]
         else:
             kind, text, marks = "digit", f"root {edge.worth:+}", self._all_edges("faint")
             details, branch = [f"Each term under this root gets {edge.worth:+} in the merge."], ""
@@ -170,7 +172,7 @@ class _Wording:
             f"{term}: {digits} = {candidate.weight}",
             objection or f"answer: {change}",
             f"The term {term} has weight {candidate.weight}, and {verdict}.",
-            BRANCHES[None],
+            "   ",
             focus=[part for edge in candidate.edges for part in self._path(edge)],
         )
 

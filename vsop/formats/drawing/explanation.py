@@ -20,8 +20,6 @@ from vsop.formats.drawing.scene import Scene, visible
 from vsop.formats.files import atomic_write
 from vsop.limits import MAX_DRAWN_NODES
 
-BRANCHES = {0: "├╌ ", 1: "├─ ", None: "├  "}  # by the edge that a step follows or works for
-LAST_BRANCH = "╰  "
 _WIDEST_TEXT = 56
 
 
@@ -50,11 +48,6 @@ class Step:
     focus: list[str] = field(default_factory=list)
     marks: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
-
-
-def lead(depth: int, branch: str) -> str:
-    """The lines before a step at some depth of the tree."""
-    return "│  " * (depth - 1) + branch if depth else ""
 
 
 @dataclass
@@ -129,4 +122,6 @@ class Explanation:
         if any(len(panel.scene.inner) > MAX_DRAWN_NODES for panel in self.panels):
             return None
         page = html.escape(self.html())
-        return f'<iframe srcdoc="{page}" sandbox="allow-scripts" width="100%" height="680"></iframe>'
+        return (
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts" width="100%" height="680"></iframe>'
+        )

@@ -21,7 +21,7 @@ TAG_SIDE = 2  # the edge from a root's tag
 
 _GREY, _BLUE, _AMBER, _GREEN, _RED = "#768390", "#3b82d6", "#c9820e", "#2f9e63", "#d9594c"
 _STYLE = f"""\
-  graph [bgcolor=transparent, nodesep=0.34, ranksep=0.36, pad=0.12, nslimit=20, mclimit=0.5,
+  graph [bgcolor=transparent, nodesep=0.28, ranksep=0.36, pad=0.12, nslimit=20, mclimit=0.5,
     fontname=Helvetica, fontsize=11, fontcolor="{_GREY}"]
   node [shape=circle, width=0.42, height=0.42, margin=0.02, style=filled, penwidth=1.4,
     color="{_BLUE}", fillcolor="#e3effc", fontname=Helvetica, fontsize=14, fontcolor="#16202c"]
@@ -30,7 +30,11 @@ _LEAF = 'shape=box, style="filled,rounded", width=0.38, height=0.34, margin="0.0
 _LEAF_COLOURS = {-1: (_RED, "#fde8e5"), 0: (_GREY, "#eef1f4"), 1: (_GREEN, "#e0f5e9")}
 _TAG = f'{_LEAF}, color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
 _MARGIN = f'shape=plaintext, style="", fontcolor="{_GREY}", fontsize=13'
-_EDGES = (f'style=dashed, color="{_GREY}", penwidth=1.3', f'color="{_BLUE}"', f'color="{_AMBER}", weight=4')
+_EDGES = (
+    f'style=dashed, color="{_GREY}", penwidth=1.3',
+    f'color="{_BLUE}"',
+    f'color="{_AMBER}", weight=4',
+)
 _MOST_NODES_WITH_ZERO = 20  # beyond it, the many edges to the leaf 0 hide the others
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -59,15 +63,20 @@ def _nodes(scene: Scene, shown: list[int]) -> Iterator[str]:
     for root, tag in scene.tags().items():
         yield f'tag{root} [label={_quoted(tag)}, class="tag{root}", {_TAG}]'
     for number in shown:
-        label, style = scene.label(number), ""
+        text = scene.label(number)
+        label, style = _quoted(text), ""
         if (weight := scene.nodes[number].weight) is not None:
             line, fill = _LEAF_COLOURS[(weight > 0) - (weight < 0)]
             style = f', {_LEAF}, color="{line}", fillcolor="{fill}"'
-        elif not label:
+        elif number in scene.names:
+            symbol = text and html.escape(text).replace("\\", "\\\\") + "<br/>"
+            label = f'<{symbol}<font point-size="9">{scene.names[number]}</font>>'
+            style = ", width=0.5, fixedsize=true, fontsize=12"
+        elif not text:
             style = ", width=0.28, height=0.28, fixedsize=true"
-        elif len(label) > 1:
+        elif len(text) > 1:
             style = ", fontsize=11"
-        yield f'n{number} [label={_quoted(label)}, class="n{number}"{style}]'
+        yield f'n{number} [label={label}, class="n{number}"{style}]'
 
 
 def _rows(scene: Scene, shown: list[int]) -> Iterator[str]:
@@ -79,13 +88,13 @@ def _rows(scene: Scene, shown: list[int]) -> Iterator[str]:
         levels.setdefault(scene.nodes[number].level, []).append(f"n{number}")
     above = ""
     for level, members in levels.items():
-        if scene.names_in_margin:
+        if scene.long_names:
             members.insert(0, f"row{level}")
             yield f"row{level} [label={_quoted(scene.rows.get(level, ''))}, {_MARGIN}]"
-            yield f"row{level} -> {{{' '.join(members[1:])}}} [style=invis, weight=0]"
+            yield f"row{level} -> {{{' '.join(members[1:])}}} [style=invis]"
         yield "{rank=same; " + " ".join(members) + "}"
         if above:
-            yield f"{above} -> {members[0]} [style=invis, weight={100 * scene.names_in_margin}]"
+            yield f"{above} -> {members[0]} [style=invis, weight={100 * scene.long_names}]"
         above = members[0]
 
 

@@ -57,28 +57,26 @@ class Scene:
 
     Attributes:
         roots: Each root with the tag that points at it, which may be empty.
-        labels: What stands in the nodes, if not their symbols.
+        names: What the nodes are called, if a text refers to them.
     """
 
     nodes: Nodes
     roots: Sequence[tuple[str, int]]
-    labels: Mapping[int, str] = field(default_factory=dict)
+    names: Mapping[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.shown = self.nodes.under(root for _, root in self.roots)
         self.inner = [number for number in self.shown if not self.nodes.is_leaf(number)]
         levels = dict.fromkeys(self.nodes[number].level for number in self.inner)
         self.rows = {level: name_text(self.nodes.symbols[level]) for level in levels}
-        self.names_in_margin = bool(self.labels) or any(
-            cell_len(name) > _WIDEST_NAME_IN_A_NODE for name in self.rows.values()
-        )
+        self.long_names = max(map(cell_len, self.rows.values()), default=0) > _WIDEST_NAME_IN_A_NODE
 
     def label(self, number: int) -> str:
-        """What stands in a node or a leaf."""
+        """A leaf's weight, or a node's symbol unless the names are so long as to need a margin."""
         node = self.nodes[number]
         if node.weight is not None:
             return weight_text(node.weight)
-        return self.labels.get(number, "") if self.names_in_margin else self.rows[node.level]
+        return "" if self.long_names else self.rows[node.level]
 
     def tags(self) -> dict[int, str]:
         """The tags of each root that has any, as one text."""

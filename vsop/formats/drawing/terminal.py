@@ -66,7 +66,7 @@ class _Layout:
                 yield from self._left_to_right(children[side])
 
     def _text(self, number: int) -> str:
-        label = self.scene.label(number)
+        label = self.scene.names.get(number) or self.scene.label(number)
         return f"[{label}]" if self.nodes.is_leaf(number) else f"({label or ' '})"
 
     def _stub(self, number: int, side: int, child: int) -> int:
@@ -150,7 +150,7 @@ class _Layout:
                     end = self.column[child]
                     corners += (across, end), (row_of[self.level[child]], end)
                 canvas.line(corners, child, solid=side > 0)
-        names = self.scene.rows if self.scene.names_in_margin else {}
+        names = self.scene.rows if self.scene.long_names or self.scene.names else {}
         margin = {row_of[level]: name for level, name in names.items()}
         width = max((cell_len(name) + 2 for name in names.values()), default=0)
         return [

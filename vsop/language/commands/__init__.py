@@ -16,4 +16,14 @@ from vsop.language.commands import (
     search,
 )
 
-__all__ = ["data", "drawing", "explaining", "guide", "methods", "printing", "recommendation", "scripts", "search"]
+__all__ = [
+    "data",
+    "drawing",
+    "explaining",
+    "guide",
+    "methods",
+    "printing",
+    "recommendation",
+    "scripts",
+    "search",
+]
