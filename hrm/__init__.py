@@ -4,17 +4,36 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hrm.catalog import MODELS as MODELS
+    from hrm.catalog import create as create
+    from hrm.catalog import load as load
     from hrm.errors import HrmError as HrmError
+    from hrm.evaluation import Result as Result
+    from hrm.evaluation import evaluate as evaluate
     from hrm.history import History as History
+    from hrm.model import Model as Model
+    from hrm.protocol import drop_rare as drop_rare
+    from hrm.protocol import hold_out as hold_out
+    from hrm.settings import Settings as Settings
 
-_HOMES = {
-    "History": "history",
-    "HrmError": "errors",
+_EXPORTS = {
+    "catalog": "MODELS create load",
+    "errors": "HrmError",
+    "evaluation": "Result evaluate",
+    "history": "History",
+    "model": "Model",
+    "protocol": "drop_rare hold_out",
+    "settings": "Settings",
 }
-__all__ = list(_HOMES)
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = sorted(_MODULES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'hrm' has no attribute {name!r}")
-    return getattr(import_module(f"hrm.{_HOMES[name]}"), name)
+    return getattr(import_module(f"hrm.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ Name = str | int
 
 _INDEX_ARRAYS = ("user_starts", "basket_starts", "purchases")
 _LATEST_TIME = 1e30
+_PART_PURCHASES = 1 << 16
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,6 +185,11 @@ class History:
         return owners(self.basket_starts)
 
     @cached_property
+    def followed_baskets(self) -> Ints:
+        """Every basket but each user's last."""
+        return np.delete(np.arange(self.basket_count), self.user_starts[1:] - 1)
+
+    @cached_property
     def item_counts(self) -> Ints:
         """How many baskets hold each item."""
         return np.bincount(self.purchases, minlength=len(self.items))
@@ -225,6 +231,30 @@ class History:
         return History(
             names, self.items, user_starts, basket_starts, self.purchases[purchases], times
         )
+
+    def parts(self) -> Iterator[tuple[Ints, History]]:
+        """Runs of users, and their histories, each small enough to work on at once."""
+        part = self.basket_starts[self.user_starts[:-1]] // _PART_PURCHASES
+        for users in np.split(np.arange(len(part)), np.flatnonzero(np.diff(part)) + 1):
+            yield users, self.of_users(users)
+
+    def purchases_of(self, start: int, stop: int) -> tuple[Ints, Ints]:
+        """For each purchase by users `start` up to `stop`: the user less `start`, and the item."""
+        starts = self.basket_starts[self.user_starts[start : stop + 1]]
+        return owners(starts), self.purchases[starts[0] : starts[-1]]
+
+    def ending_with(self, items: Iterable[Name]) -> History:
+        """The same, but every user's last basket holds the known ones of `items`, if any are."""
+        names = map(str, [items] if isinstance(items, str) else items)
+        known = sorted({self.item_index[name] for name in names if name in self.item_index})
+        if not known:
+            return self
+        # The new basket goes behind all others, and is taken from there in place of each last one.
+        purchases = np.append(self.purchases, known)
+        baskets = np.arange(self.basket_count)
+        baskets[self.user_starts[1:] - 1] = self.basket_count
+        taken, starts = take_rows(np.append(self.basket_starts, len(purchases)), baskets)
+        return replace(self, basket_starts=starts, purchases=purchases[taken])
 
     def keep_purchases(self, keep: NDArray[np.bool_]) -> History:
         """Only the marked purchases, and the users and items that they mention, sorted by name.

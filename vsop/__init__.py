@@ -40,11 +40,18 @@ if TYPE_CHECKING:
     from vsop.formats.tables import table_text as table_text
     from vsop.formats.tables import write_table as write_table
     from vsop.language.calculator import Calculator as Calculator
+    from vsop.workspace.evaluation import evaluate as evaluate
     from vsop.workspace.loading import Data as Data
     from vsop.workspace.loading import load_baskets as load_baskets
     from vsop.workspace.loading import load_orders as load_orders
     from vsop.workspace.loading import load_table as load_table
     from vsop.workspace.loading import load_text as load_text
+    from vsop.workspace.prediction import last as last
+    from vsop.workspace.prediction import loss_curve as loss_curve
+    from vsop.workspace.prediction import predict as predict
+    from vsop.workspace.prediction import predict_all as predict_all
+    from vsop.workspace.prediction import probabilities as probabilities
+    from vsop.workspace.prediction import train_hrm as train_hrm
 
 # Each name is imported on first use, to keep start-up short.
 _EXPORTS = {
@@ -66,7 +73,9 @@ _EXPORTS = {
     "formats.printing": "printed",
     "formats.tables": "table_text write_table",
     "language.calculator": "Calculator",
+    "workspace.evaluation": "evaluate",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",
+    "workspace.prediction": "last loss_curve predict predict_all probabilities train_hrm",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     import pandas
@@ -36,6 +36,14 @@ class Row(tuple[Any, ...]):
         return dict(zip(self.columns, self, strict=True))
 
 
+class Chart(NamedTuple):
+    """Which columns name a table's bars or lines, which are drawn, and what lines run along."""
+
+    labels: tuple[str, ...] = ()
+    measures: tuple[str, ...] = ()
+    along: str | None = None
+
+
 class Table(Sequence[Row]):
     """A sequence of rows.
 
@@ -47,7 +55,10 @@ class Table(Sequence[Row]):
         title: A line to show above the rows.
         notes: What the reader should know, such as why there are no rows.
         display: A friendlier form of the same rows, for the terminal only.
+        chart: How to draw it, where the kinds of its cells would not tell.
     """
+
+    chart: Chart | None = None
 
     def __init__(
         self,

@@ -14,6 +14,7 @@ from vsop.workspace.output import Output
 
 if TYPE_CHECKING:
     from hrm.history import History
+    from hrm.model import Model
     from vsop.workspace.loading import Data
 
 Export = Callable[[Value], Iterable[str]]
@@ -31,6 +32,7 @@ class Workspace:
         script: The path of the running script, if any.
         data: The last file that was loaded.
         history: The current purchase history.
+        model: The current next-basket model, which keeps the history that it was trained on.
     """
 
     def __init__(self, universe: Universe, output: Output) -> None:
@@ -43,6 +45,7 @@ class Workspace:
         self.script: str | None = None
         self.data: Data | None = None
         self.history: History | None = None
+        self.model: Model | None = None
         self._watched: dict[str, tuple[str, Export]] = {}
         self._difference: tuple[Value, Value, Value] | None = None
 

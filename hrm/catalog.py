@@ -1,0 +1,49 @@
+"""Every model by name, and reading one back from a file."""
+
+from math import isfinite
+from typing import Any
+
+from hrm.baselines import MarkovChain, Nmf, Personal, Tifu, Top
+from hrm.errors import HrmError, near_names
+from hrm.files import File, read_model
+from hrm.history import History
+from hrm.model import Model, available
+from hrm.paper import AvgAvg, AvgMax, CopyItem, CopyUser, Fpmc, MaxAvg, MaxMax
+from hrm.repeat import Repeat
+from hrm.settings import ALL_SETTINGS, Settings
+
+_PAPER_FORMS = (AvgAvg, MaxAvg, AvgMax, MaxMax, CopyItem, CopyUser)
+_BASELINES = (Top, MarkovChain, Nmf, Fpmc, Personal, Tifu)
+_ALL: tuple[type[Model], ...] = (Repeat, *_PAPER_FORMS, *_BASELINES)
+MODELS = {model.name: model for model in _ALL}
+
+
+def create(name: str = "repeat", *, device: str = "cpu", **settings: Any) -> Model:
+    """An unfitted model. Of the settings, it takes those that it has a use for."""
+    if name not in MODELS:
+        hint = near_names(name, MODELS) or f"the models are {', '.join(MODELS)}"
+        raise HrmError(f'there is no model "{name}"', hint)
+    unused = settings.keys() & (ALL_SETTINGS - MODELS[name].takes)
+    Settings(**{key: settings.pop(key) for key in unused})  # even these must make sense
+    return MODELS[name](device=device, **settings)
+
+
+def load(file: File | bytes, device: str = "cpu") -> Model:
+    """The model that `Model.save` wrote, from a path, a binary file object or bytes."""
+    header, folders = read_model(file)
+    try:
+        match header:
+            case {"model": str(name), "settings": dict(settings), "losses": list(losses)} if (
+                name in MODELS
+                and settings.keys() == MODELS[name].takes
+                and all(isinstance(loss, float) and isfinite(loss) for loss in losses)
+            ):
+                model = create(name, **settings)
+            case _:
+                raise HrmError("its header describes no model")
+        history = History.from_plain(header.get("history"), folders["history"])
+        model.restore(history, folders["weights"])
+    except HrmError as error:
+        raise HrmError(f"the model file is damaged: {error.message}") from error
+    model.losses = losses
+    return model.to(available(device))

@@ -1,0 +1,97 @@
+"""What sells when. A history is cut into equally busy periods, each with its own best sellers.
+
+With times, a basket's period is known. Without, it is inferred: a user's baskets are in order, and
+baskets that share an offer or a holiday share items. That is a hidden Markov model whose periods
+never go back, fitted by expectation maximisation.
+"""
+
+import numpy as np
+import torch
+from torch.nn.functional import embedding_bag
+
+from hrm.history import History
+from hrm.ragged import Floats, Ints
+
+PERIODS = 16
+_ROUNDS = 12
+# An item's sales are blended with this many evenly spread ones, so only strong swings count.
+_EVEN_SALES = 100
+_LEAST_LOG_ODDS = -15
+
+
+def fit_seasons(history: History) -> tuple[Floats, Floats]:
+    """Each item's lift in each period, and each basket's chance of lying in each period."""
+    if history.times is not None:
+        periods = _known_periods(history.times, history.times)
+        return _lifts(history, periods), periods
+    steps = _steps(history)
+    lifts: Floats = np.ones((len(history.items), PERIODS), np.float32)
+    for _ in range(_ROUNDS):
+        evidence = _evidence(history, lifts)
+        # A last basket is still to be followed by one more, which rules out the very end.
+        ahead = np.tile(_up_to(np.ones((1, PERIODS)))[:, ::-1], (history.basket_count, 1))
+        for baskets in reversed(steps):
+            ahead[baskets - 1] = _up_to((ahead[baskets] * evidence[baskets])[:, ::-1])[:, ::-1]
+        periods = _shares(_so_far(evidence, steps) * ahead).astype(np.float32)
+        lifts = _lifts(history, periods)
+    return lifts, periods
+
+
+def next_periods(past: History, lifts: Floats, all_times: Floats | None) -> Floats:
+    """For each user, the chance of each period for the next basket: any after the last one."""
+    last = past.user_starts[1:] - 1
+    if past.times is not None and all_times is not None:
+        latest = _known_periods(past.times[last], all_times)
+    else:
+        latest = _so_far(_evidence(past, lifts), _steps(past))[last]
+    return _up_to(latest).astype(np.float32)
+
+
+def _known_periods(times: Floats, all_times: Floats) -> Floats:
+    edges = np.quantile(all_times, np.arange(1, PERIODS) / PERIODS)
+    return np.eye(PERIODS, dtype=np.float32)[np.searchsorted(edges, times)]
+
+
+def _lifts(history: History, periods: Floats) -> Floats:
+    sales = np.stack(
+        [
+            np.bincount(history.purchases, chances[history.purchase_baskets], len(history.items))
+            for chances in np.ascontiguousarray(periods.T)
+        ],
+        axis=1,
+    )
+    busyness = (sales.sum(0) + 1) / (sales.sum() + PERIODS)
+    lifts: Floats = (sales / busyness + _EVEN_SALES) / (history.item_counts + _EVEN_SALES)[:, None]
+    return lifts.astype(np.float32)
+
+
+def _evidence(history: History, lifts: Floats) -> Floats:
+    """How likely each basket's items are in each period, against the likeliest."""
+    parts = (history.purchases, np.log(lifts), history.basket_starts[:-1])
+    logs = embedding_bag(*map(torch.from_numpy, parts), mode="sum")
+    return (logs - logs.amax(1, keepdim=True)).clamp_(min=_LEAST_LOG_ODDS).exp_().double().numpy()
+
+
+def _steps(history: History) -> list[Ints]:
+    """Every user's second basket, then every third, and so on."""
+    places = np.arange(history.basket_count) - history.user_starts[history.basket_users]
+    return np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places))[:-1])[1:]
+
+
+def _so_far(evidence: Floats, steps: list[Ints]) -> Floats:
+    """Each basket's period, judged by it and the user's earlier baskets."""
+    periods = _shares(evidence)
+    for baskets in steps:
+        periods[baskets] = _up_to(periods[baskets - 1]) * evidence[baskets]
+    return periods
+
+
+def _up_to(periods: Floats) -> Floats:
+    """The periods that can follow: every later one, and on average half of the same one."""
+    return _shares(periods.cumsum(1) - periods / 2)
+
+
+def _shares(amounts: Floats) -> Floats:
+    amounts = amounts + 1e-150  # long histories underflow
+    shares: Floats = amounts / amounts.sum(1, keepdims=True)
+    return shares

@@ -1,0 +1,65 @@
+"""Next-basket models side by side, as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import hrm
+from vsop.analysis.table import Chart, Table
+from vsop.workspace.prediction import required, using_hrm
+
+if TYPE_CHECKING:
+    from hrm import History, Result
+
+
+def evaluate(
+    history: History | None, models: str | Iterable[str] | None = None, **options: Any
+) -> Table:
+    """Trains models without each user's last basket, and tests them on it.
+
+    The options are those of `hrm.evaluate`, and the columns are the fields of `hrm.Result`.
+    """
+    history = required(history)
+    if models is not None:
+        options["models"] = models
+    with using_hrm():
+        results = hrm.evaluate(history, **options)
+    swept = [name for name in ("dim", "negatives") if _is_swept(results, name)]
+    title = f"The last baskets of {results[0].users:,} users, with 95% confidence intervals:"
+    table = Table(hrm.Result._fields, map(tuple, results), display=_display(results, swept, title))
+    labels = ("model", "group", "k", *swept[1:])
+    table.chart = Chart(labels, ("f1", "hit", "ndcg"), along=swept[0] if swept else None)
+    return table
+
+
+def _is_swept(results: list[Result], setting: str) -> bool:
+    pairs = {(result.model, getattr(result, setting)) for result in results}
+    return len(pairs) > len({result.model for result in results})
+
+
+def _display(results: list[Result], swept: list[str], title: str) -> Table:
+    """Narrow enough for a terminal: three decimals, and the intervals that matter most."""
+    labels = ("model", *swept, "group", "k")
+    rows = [
+        (
+            *(getattr(result, label) for label in labels),
+            _interval(result.f1, result.f1_ci),
+            f"{result.hit:.3f}",
+            _interval(result.ndcg, result.ndcg_ci),
+            f"{result.precision:.3f}",
+            f"{result.recall:.3f}",
+            f"{result.seconds:.1f}",
+            f"{result.repeat_hits:.2f}+{result.new_hits:.2f}",
+            None
+            if result.model == "personal"
+            else _interval(result.f1_gain, result.f1_gain_ci, "+"),
+        )
+        for result in results
+    ]
+    measures = ("f1", "hit", "ndcg", "precision", "recall", "seconds", "repeat+new", "f1_gain")
+    return Table((*labels, *measures), rows, title=title)
+
+
+def _interval(mean: float, margin: float | None, sign: str = "") -> str:
+    return f"{mean:{sign}.3f}" + ("" if margin is None else f"±{margin:.3f}".replace("±0", "±"))
