@@ -2,7 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint build reference clean
+# Without bytecode, every start would compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test lint build reference bench package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
@@ -20,9 +23,18 @@ lint: build
 reference: build
 	$(BIN)/python docs/make_reference.py
 
+# VSOP_ORIGINAL names the program of VSOP 1.43, and VSOP_DATA the folder of public data sets.
+bench: build
+	$(BIN)/pip install -q oxidd
+	$(BIN)/python benchmarks/run.py
+
+package-check: build
+	$(BIN)/python tests/package_check.py
+
 # Recompiles only the kernel modules that changed.
 build: $(VENV)/installed
 	$(BIN)/python setup.py -q build_ext --inplace
+	$(BIN)/python -m compileall -q vsop hrm grammar
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
