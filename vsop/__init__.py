@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from vsop.algebra.universe import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.analysis.advice import advise as advise
     from vsop.analysis.evaluation import density as density
     from vsop.analysis.evaluation import probability as probability
     from vsop.analysis.evaluation import substitute as substitute
@@ -59,6 +60,7 @@ _EXPORTS = {
     "algebra.value": "Value",
     "analysis.evaluation": "density probability substitute",
     "analysis.ranking": "best ranked sample shuffled",
+    "analysis.advice": "advise",
     "analysis.neighbours": "build_index",
     "analysis.recommendation": "recommend",
     "analysis.structure": "coimplications decompose implications",

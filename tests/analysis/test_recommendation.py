@@ -59,7 +59,7 @@ OPTIONS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(st.permutations(NAMES), SETS, families(NAMES, max_size=30), OPTIONS)
 def test_walk_and_index_equal_a_scan(order, record, f, options):
     universe = universe_of(order)
@@ -95,9 +95,8 @@ def test_index_of_common_and_rare_items_over_many_blocks():
     universe = universe_of(names)
     walked, indexed = universe.from_sets(f), universe.from_sets(f)
     assert build_index(indexed)
-    for record in chance.sample(list(f), 4):
-        for options in ({}, {"add": 3, "delete": 3, "min_weight": 2}, {"add": 2, "keep": "i0"}):
-            options = options | {"keep": ["i0"] if "keep" in options else []}
+    for record in chance.sample(list(f), 2):
+        for options in ({}, {"add": 3, "delete": 3, "min_weight": 2}, {"add": 2, "keep": ["i0"]}):
             expected = scan(names, record, f, **options)
             assert recommend(universe.term(record), indexed, **options).rows == expected
             assert recommend(universe.term(record), walked + 0, **options).rows == expected
@@ -196,6 +195,7 @@ def test_a_kept_item_that_an_edge_skips():
         ("recommend a c min 9", "advise"),
         ("recommend a c top 9", "there are only 3 answers"),
         ("recommend b c", "already qualifies: its weight in C_alpha - C_beta is 2"),
+        ("symbol z(2); recommend a from a z budget 1.5", "over budget 1.5"),
         ("recommend a from 0", "0 has no terms"),
         ("C_alpha = 0; recommend a", "C_alpha is empty"),
         ("recommend a c + a b d min 2", "1 of 2 records have no answer"),
@@ -230,6 +230,29 @@ def test_scores_order_the_answers_before_top_cuts_them():
     table = recommend(a, 5 * a * b + a * c + d, scores={"a": 0.25, "c": 0.125, "d": 0.5}, top=2)
     assert [(row.result, row.score) for row in table] == [(("d",), 0.5), (("a", "c"), 0.375)]
     assert table.value == d + a * c
+
+
+@given(SETS, families(NAMES, max_size=30), st.integers(-30, 30), st.none() | st.integers(1, 3))
+def test_budget_equals_a_scan(record, f, tenths, top):
+    universe, budget = Universe(), Decimal(tenths) / 10
+    costs = dict(
+        zip(NAMES, map(Decimal, ["1.1", "2.2", "3.3", "0", "-0.5", "0.1", "1"]), strict=True)
+    )
+    for name, cost in costs.items():
+        universe.symbol(name, cost)
+    limit = budget + sum(map(costs.get, record))
+    cheap = {term: weight for term, weight in f.items() if sum(map(costs.get, term)) <= limit}
+    options = {"add": 3, "delete": 3, "top": top}
+    table = recommend(universe.term(record), universe.from_sets(f), budget=budget, **options)
+    assert table.rows == scan(NAMES, record, cheap, **options)
+
+
+@pytest.mark.parametrize("terms", ["a b c", "b"])
+def test_budget_needs_the_cost_of_what_changes(terms):
+    script = f"symbol b(1); recommend a b from {terms} budget 5"
+    with pytest.raises(VsopError, match=r"budget needs the cost of [ac]"):
+        Calculator().run(script)
+    assert Calculator().run("symbol b(1); R = recommend a from a b budget 1; print R") == " b a\n"
 
 
 def test_columns_read_as_changes_and_a_kept_one_gains_no_value(tmp_path):

@@ -45,6 +45,7 @@ class Universe:
         self.groups: dict[str | int, tuple[str, ...]] = {}
         # For a column of numbers: where its ranges start, and the numbers that stand alone.
         self.ranges: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {}
+        self.words: frozenset[str] = frozenset()  # the items that were read as words of a text
         self.keywords: Container[str] = ()  # printed quoted, unless in `bare_keywords`
         self.bare_keywords: dict[str, bool] = {}
         self._group_of: dict[str, str | int] = {}

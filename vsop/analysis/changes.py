@@ -86,6 +86,11 @@ def record_text(universe: Universe, names: Sequence[str]) -> str:
     return " ".join(map(universe.spell, names)) or "1"
 
 
+def records_text(universe: Universe, records: Sequence[Names]) -> str:
+    """The only record as it is typed, or how many there are."""
+    return record_text(universe, records[0]) if len(records) == 1 else f"{len(records):,} records"
+
+
 def column_of(universe: Universe, name: str) -> str | None:
     """The table column that an item is a value of."""
     key = universe.group(name)

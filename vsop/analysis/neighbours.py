@@ -13,7 +13,7 @@ from vsop.algebra.value import Value
 from vsop.analysis.changes import Names, given_cost
 from vsop.errors import VsopError
 from vsop.kernel import columns, listing, walk
-from vsop.limits import MAX_ANSWER_ITEMS, MAX_ANSWERS, MAX_DECIMAL_DIGITS, default_memory
+from vsop.limits import MAX_ANSWER_ITEMS, MAX_ANSWERS, default_memory
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -207,7 +207,7 @@ def _first(terms: Value, wanted: int, longest: int) -> Value:
 
 
 def _within_budget(found: Value, record: Names, budget: Decimal) -> Value:
-    from decimal import localcontext
+    from vsop.algebra.decimals import exact_sum
 
     universe = found.universe
     for name in found.support():
@@ -216,5 +216,4 @@ def _within_budget(found: Value, record: Names, budget: Decimal) -> Value:
     for name in record:
         if name not in universe.costs and found.offset(name):
             given_cost(universe, name)
-    with localcontext(prec=3 * MAX_DECIMAL_DIGITS):
-        return found.where_cost("<=", sum(map(universe.cost, record), budget))
+    return found.where_cost("<=", exact_sum([budget, *map(universe.cost, record)]))

@@ -135,9 +135,7 @@ class Recommendations(Table):
 
     @cached_property
     def title(self) -> str:  # type: ignore[override]
-        whom = f"{len(self._records):,} records"
-        if len(self._records) == 1:
-            whom = changes.record_text(self._source.universe, self._records[0])
+        whom = changes.records_text(self._source.universe, self._records)
         return f"From {self._label}, for {whom}:" if self._label else f"For {whom}:"
 
     @cached_property

@@ -97,6 +97,10 @@ class Listing:
         self.order = _sorted(store, _sorted(store, _upto(self.count), self.ranks), shortfalls)
         return 0
 
+    def arrays(self) -> tuple[memoryview, memoryview, memoryview, list[int]]:
+        """`symbols`, `starts`, `ranks` and `weights`, for NumPy."""
+        return self.symbols.view(), self.starts.view(), self.ranks.view(), self.weights
+
     def size_at(self, place: cython.int) -> int:
         """The number of symbols of the term at a place."""
         term: cython.int = self.order.data[place]

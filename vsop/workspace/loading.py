@@ -174,6 +174,8 @@ def _load(
         options = _options(clauses, universe, lambda done: progress(_READING_SHARE * done))
         records = _READERS[layout](path, options)
         _declare(universe, records)
+        if layout == "text":
+            universe.journal.put(vars(universe), "words", universe.words.union(records.names))
         wanted = others = None
         notes = records.notes
         if records.classes is None:

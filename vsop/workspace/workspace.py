@@ -90,15 +90,18 @@ class Workspace:
             places += [os.path.join(root, path) for root in (package, os.path.dirname(package))]
         return next(filter(os.path.exists, places), path)
 
+    def class_named(self, name: str) -> Value:
+        """`C_alpha` or `C_beta`."""
+        if name not in self.registers:
+            raise VsopError(
+                f"there is no register {name}",
+                'set C_alpha and C_beta, load a file with class "c" want "v", or name a value',
+            )
+        return self.registers[name]
+
     def classes(self) -> tuple[Value, Value]:
         """`C_alpha` and `C_beta`."""
-        for name in ("C_alpha", "C_beta"):
-            if name not in self.registers:
-                raise VsopError(
-                    f"there is no register {name}",
-                    'set C_alpha and C_beta, load a file with class "c" want "v", or name a value',
-                )
-        return self.registers["C_alpha"], self.registers["C_beta"]
+        return self.class_named("C_alpha"), self.class_named("C_beta")
 
     def difference(self) -> Value:
         """`C_alpha - C_beta`, computed once for each pair of classes."""

@@ -67,3 +67,32 @@ def recommend(call: Call) -> Table:
     if "source" not in call.options and not call.workspace.classes()[0]:
         call.output.note("C_alpha is empty, so there is no wanted record to reach")
     return recommend(call.operand, **options)
+
+
+@Command(
+    "advise",
+    "The fewest edits that make a record look like the wanted class, under a score fitted to both "
+    "classes. Unlike recommend, it can suggest records that are not in the data.",
+    example="C_alpha = 40 a b + 30 b c + 5 a\nC_beta = 30 a d + 40 c d + 20 c\nadvise c d",
+    operand=RECORDS,
+    clauses=[
+        Clause("toward", VALUE, "The wanted records; by default C_alpha."),
+        Clause("against", VALUE, "The other records; by default C_beta."),
+        Clause("add", COUNT, "The most items to add; by default 2."),
+        Clause("del", COUNT, "The most items to delete; by default 2.", "delete"),
+        Clause("top", COUNT, "The most suggestions for each record; by default 3."),
+        *PROTECTION,
+        BUDGET,
+    ],
+    has_value=True,
+    has_table=True,
+)
+def advise(call: Call) -> Table:
+    """Runs `advise`."""
+    from vsop.analysis.advice import advise
+
+    options = dict(call.options)
+    for parameter, register in (("toward", "C_alpha"), ("against", "C_beta")):
+        if parameter not in options:
+            options[parameter] = call.workspace.class_named(register)
+    return advise(call.operand, **options)
