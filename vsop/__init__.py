@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from vsop.algebra.ordering import reorder as reorder
+    from vsop.algebra.ordering import sift as sift
     from vsop.algebra.universe import Universe as Universe
     from vsop.algebra.value import Value as Value
     from vsop.analysis.advice import advise as advise
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
 
 # Each name is imported on first use, to keep start-up short.
 _EXPORTS = {
+    "algebra.ordering": "reorder sift",
     "algebra.universe": "Universe",
     "algebra.value": "Value",
     "analysis.evaluation": "density probability substitute",

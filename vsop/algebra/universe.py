@@ -181,7 +181,9 @@ class Universe:
                 if max(places) - min(places) >= len(places):
                     raise VsopError(f"the order splits the exclusive group of {quote(members[0])}")
             if list(names) != old:
-                self.manager.rewrite(diagram.rebuild, [self.numbers[name] for name in names])
+                from vsop.kernel.orders import rebuild
+
+                self.manager.rewrite(rebuild, [self.numbers[name] for name in names])
                 self.journal.record(self.set_order, old)
 
     def records(self) -> list[SymbolRecord]:

@@ -17,6 +17,9 @@ else:
     from vsop.kernel.edits import graft
     from vsop.kernel.store import LEAF, ONE, ZERO, Store, leaf_weight
 
+SCAN_SHARE = 64
+LEAST_SCANNED = 1 << 14
+
 
 class Diagram:
     """Nodes numbered from 0, starting with the leaves 0 and 1. A leaf has symbol 0.
@@ -75,6 +78,7 @@ def flatten(store: Store, roots: Sequence[int]) -> Diagram:
     copies: Nodes = Nodes(2)
     copies.data[ONE].low = copies.data[ONE].next = numbers.data[ONE] = ONE
     path: Ints = Ints()
+    enough: cython.int = max(store.used // SCAN_SHARE, LEAST_SCANNED)
     f: cython.int
     try:
         for root in roots:
@@ -91,6 +95,8 @@ def flatten(store: Store, roots: Sequence[int]) -> Diagram:
                 else:
                     store.step()
                     copy: cython.int = copies.size
+                    if copy == enough:
+                        return _scan(store, roots)
                     if copy == copies.capacity:
                         copies.resize(copy + 1)
                     copies.size = copy + 1
@@ -105,6 +111,37 @@ def flatten(store: Store, roots: Sequence[int]) -> Diagram:
     finally:
         for f in range(copies.size):
             numbers.data[copies.data[f].next] = 0
+
+
+@cython.cfunc
+def _scan(store: Store, roots: Sequence[int]) -> Diagram:
+    """Flattens a large share of the store by reading it in order, not by following edges."""
+    numbers: Ints = Ints(max(roots) + 1)
+    f: cython.int
+    for f in roots:
+        numbers.data[f] = ONE
+    count: cython.int = 2
+    for f in range(numbers.size - 1, ONE, -1):
+        if numbers.data[f]:
+            store.step()
+            count += 1
+            if store.nodes[f].symbol != LEAF:
+                numbers.data[store.nodes[f].low] = numbers.data[store.nodes[f].high] = ONE
+    copies: Nodes = Nodes(count)
+    numbers.data[ZERO], numbers.data[ONE] = ZERO, ONE
+    count = ONE
+    for f in range(ONE, numbers.size):
+        if numbers.data[f]:
+            store.step()
+            x: Node = store.nodes[f]
+            copies.data[count] = x
+            copies.data[count].next = f
+            if x.symbol != LEAF:
+                copies.data[count].low = numbers.data[x.low]
+                copies.data[count].high = numbers.data[x.high]
+            numbers.data[f] = count
+            count += 1
+    return Diagram(copies, store.bigs, [numbers.data[root] for root in roots])
 
 
 def assemble(
@@ -132,22 +169,6 @@ def assemble(
     except (KeyError, ValueError):
         raise VsopError(f"node {made.size} of the diagram is damaged") from None
     return [made.data[root] for root in roots]
-
-
-def rebuild(store: Store, roots: list[int], order: list[int]) -> list[int]:
-    """For `Manager.rewrite`: gives the store another order, and makes the same values in it."""
-    diagram: Diagram = flatten(store, roots)
-    made: Ints = Ints(diagram.size)
-    store.set_order(order)
-    index: cython.int
-    for index in range(diagram.size):
-        store.step()
-        x: Node = diagram.nodes[index]
-        if x.symbol == LEAF:
-            made.data[index] = x.next
-        else:
-            made.data[index] = graft(store, x.symbol, made.data[x.low], made.data[x.high])
-    return [made.data[root] for root in diagram.roots]
 
 
 @cython.final

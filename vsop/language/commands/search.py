@@ -1,11 +1,11 @@
-"""Commands that pick terms from a value without listing it."""
+"""Commands that search: for the best terms, for random ones, and for a better symbol order."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError
-from vsop.language.arguments import COUNT, FLAG, USER, VALUE, Call, choice_kind
+from vsop.language.arguments import COUNT, FLAG, ITEMS, USER, VALUE, Call, choice_kind
 from vsop.language.registry import Clause, Command, operand
 
 if TYPE_CHECKING:
@@ -58,6 +58,33 @@ def sample(call: Call) -> Table:
     from vsop.analysis.ranking import sample
 
     return sample(count=_count(call), **call.options)
+
+
+@Command(
+    "reorder",
+    "Puts symbols at the top of the order; or, given none, looks for an order with fewer nodes."
+    " No value changes.",
+    "F = a b + 2 c\nreorder c b\nF",
+    operand(ITEMS, "The symbols, top first.", required=False),
+)
+def reorder(call: Call) -> None:
+    """Changes the symbol order, and notes what that did to the number of nodes."""
+    from vsop.algebra.ordering import reorder, sift
+
+    before = _nodes(call)
+    if call.operand is None:
+        sift(call.universe)
+    else:
+        reorder(call.universe, call.operand)
+    after = _nodes(call)
+    if call.operand is None and after == before:
+        call.output.note(f"found no order with fewer nodes than the present {before:,}")
+    elif before:
+        call.output.note(f"the registers had {before:,} nodes, and now have {after:,}")
+
+
+def _nodes(call: Call) -> int:
+    return sum(call.universe.flatten(call.workspace.registers.values()).symbols().values())
 
 
 def _count(call: Call) -> int:
