@@ -96,6 +96,18 @@ def compare(f, relation, g):
     return ones(t for t in f.keys() | g.keys() if RELATIONS[relation](f.get(t, 0), g.get(t, 0)))
 
 
+def can_replace(f, p, q):
+    return all(t - {p} | {q} in f for t in f if p in t and q not in t)
+
+
+def symmetric_classes(f):
+    used = support(f)
+    classes = {
+        frozenset(q for q in used if can_replace(f, p, q) and can_replace(f, q, p)) for p in used
+    }
+    return ones(members for members in classes if len(members) > 1)
+
+
 def minimal(f):
     return keep(f, lambda t: not any(s < t for s in f))
 
@@ -127,5 +139,6 @@ UNARY = {
     "hitting": lambda f: minimal(ones(h for h in power_set(support(f)) if all(h & t for t in f))),
     "subsets": lambda f: ones(power_set(support(f))),
     "items": lambda f: total((frozenset([x]), weight) for t, weight in f.items() for x in t),
+    "sym_grp": symmetric_classes,
     "always": lambda f: ones(frozenset([x]) for x in support(f) if all(x in t for t in f)),
 }

@@ -19,7 +19,7 @@ def exact_decimal(number: Decimal | float | str) -> Decimal:
         raise VsopError(f"{number} is not a number")
     if max(exact.adjusted(), -int(exact.as_tuple().exponent)) > MAX_DECIMAL_DIGITS:
         raise VsopError(f"a decimal may have {MAX_DECIMAL_DIGITS} digits on each side of the point")
-    return exact
+    return exact or exact.copy_abs()  # -0.0 would print with its sign
 
 
 def whole_multiples(numbers: Mapping[int, Decimal | float]) -> tuple[dict[int, int], Fraction]:
