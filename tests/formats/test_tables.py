@@ -92,3 +92,18 @@ def test_names_stay_text(name):
 def test_unknown_suffix(tmp_path):
     with pytest.raises(VsopError, match=r"\.parquet"):
         write_table(MIXED, tmp_path / "t.xls")
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".parquet"])
+def test_a_full_disk_leaves_the_old_file(tmp_path, suffix):
+    resource = pytest.importorskip("resource")
+    path = tmp_path / f"t{suffix}"
+    write_table(MIXED, path)
+    old, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50 if suffix == ".parquet" else 9, limits[1]))
+    try:
+        with pytest.raises(VsopError, match="cannot write"):
+            write_table(Table(["n"], [(10**30,)]), path)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [old]

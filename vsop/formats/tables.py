@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cache
+from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,7 +95,7 @@ def _plain_spellers(spell: Spell = quote) -> Spellers:
     return {
         type(None): lambda cell: "",
         bool: lambda cell: "true" if cell else "false",
-        int: lambda cell: integer_text(int(cell)),
+        int: cache(lambda cell: integer_text(int(cell))),
         float: lambda cell: "" if math.isnan(cell) else repr(float(cell)),
         Decimal: "{:f}".format,
         str: printable,
@@ -134,13 +135,18 @@ def _aligned(table: Table, spell: Spell) -> str:
 
 
 def _padded(texts: list[str], to_the_right: bool) -> list[str]:
-    measure: Callable[[str], int] = len
-    if not all(map(str.isascii, texts)):
-        from rich.cells import cell_len as measure
-    widths = list(map(measure, texts))
-    width = max(own for own in {0, *widths} if own <= _WIDEST_PADDING)
     pad = str.rjust if to_the_right else str.ljust
+    if all(map(str.isascii, texts)):
+        return list(map(pad, texts, repeat(_column_width(map(len, texts)))))
+    from rich.cells import cell_len
+
+    widths = list(map(cell_len, texts))
+    width = _column_width(widths)
     return [pad(text, width + len(text) - own) for text, own in zip(texts, widths, strict=True)]
+
+
+def _column_width(widths: Iterable[int]) -> int:
+    return max(width for width in {0, *widths} if width <= _WIDEST_PADDING)
 
 
 def _csv_cell(text: str) -> str:

@@ -43,6 +43,10 @@ OBJECTS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
         json.dumps({"count": 3, "rows": OBJECTS}),
         "\n".join(map(json.dumps, OBJECTS)),
         json.dumps(ROWS),
+        json.dumps({name: cells for name, *cells in zip(*ROWS, strict=True)}),
+        json.dumps({name: dict(enumerate(cells)) for name, *cells in zip(*ROWS, strict=True)}),
+        json.dumps(dict(zip("pqr", OBJECTS, strict=True))),
+        "Made on,2024-01-31,by me\n\n" + CLEAN,
         "% staff\n@RELATION s\n@attribute 'job' {cook, vet}\n@attribute rate real\n"
         "@attribute kids integer\n@data\n'cook',1.5,2\n% c\nvet, 1200.25,0\ncook,1.5,3",
     ],

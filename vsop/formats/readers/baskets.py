@@ -31,6 +31,9 @@ def read_baskets(path: str | Path, options: Options) -> Records:
     sheet = Sheet(path, grid, options, ragged=options.column is None)
     name = options.column or list_column(sheet)
     offsets, cells = _row_cells(sheet) if name is None else list_members(sheet.column(name))
+    if name is None and options.separator is None and _are_whole_lines(offsets, cells):
+        sheet.notes.append("each row has a single cell, which was cut at its commas")
+        offsets, cells = list_members(cells)
     items = _item_order(offsets, sheet.one_spelling(cells.without(options.missing)))
     offsets, codes = drop_blanks(offsets, items.codes)
     if not sheet.header:
@@ -91,6 +94,13 @@ def _row_cells(sheet: Sheet) -> tuple[Ints, Column]:
         raw = raw.copy() if raw is grid.codes else raw
         raw[offsets[:-1][np.diff(offsets) > position] + position] = 0
     return offsets, Column.of("", grid.texts, raw)
+
+
+def _are_whole_lines(offsets: Ints, cells: Column) -> bool:
+    """Whether a spreadsheet has put each line of a CSV file into one cell."""
+    if len(cells.raw) != len(offsets) - 1:
+        return False
+    return 2 * sum("," in value for value in cells.values) > len(cells.values)
 
 
 def _note_likely_header(sheet: Sheet, items: Column, first: Ints) -> None:

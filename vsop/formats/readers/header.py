@@ -20,8 +20,8 @@ def usual_width(widths: list[int]) -> int:
     return width if rows > 1 or len(widths) - titles > 1 else widths[0]
 
 
-def find_header(rows: list[list[str]], named: Sequence[str]) -> int | None:
-    """Which of a file's first rows is the header, or None if the first is already a record.
+def find_header(rows: list[list[str]], lines: Sequence[int], named: Sequence[str]) -> int | None:
+    """Which of a file's first rows is the header, or None if the first is a record.
 
     It is the first that holds all the `named` columns. Failing that, it is the first that is as
     wide as the table and leaves no column in use without a name.
@@ -38,8 +38,11 @@ def find_header(rows: list[list[str]], named: Sequence[str]) -> int | None:
                 return index
     broad = [index for index, own in enumerate(filled) if 2 * len(own) > len(used)] or [0]
     first = broad[0]
-    if not used <= filled[first]:
-        for index in broad[1:5]:
+    # Details of the export, such as "Made on, 2024-01-31", can be as wide as a narrow table.
+    has_details = any(cell[:1].isdigit() or cell.endswith(":") for cell in rows[first])
+    after_gaps = [index for index in broad[1:9] if lines[index] > lines[index - 1] + 1]
+    if has_details or not used <= filled[first]:
+        for index in after_gaps[:1] if used <= filled[first] else broad[1:5]:
             if used <= filled[index] and _recurring(rows, index) == 0 == _numbers(rows[index]):
                 return index if _stands_out(rows, index) else first
     if 2 * _recurring(rows, first) > len(filled[first]) and not _stands_out(rows, first):
@@ -84,7 +87,8 @@ def is_units_row(rows: list[list[str]], index: int) -> bool:
         cells = [other[i] for other in below if i < len(other) and other[i]]
         if len(cells) > 2 and _numbers(cells) == len(cells):
             numeric.add(i)
-    units = {i for i, cell in enumerate(row) if cell.casefold() not in ("", *NOT_AVAILABLE)}
+    no_unit = ("", "unknown", "missing", *NOT_AVAILABLE)
+    units = {i for i, cell in enumerate(row) if cell.casefold() not in no_unit}
     return set() < units <= numeric and not any(re.search(r"\b\d", row[i]) for i in units)
 
 

@@ -27,6 +27,8 @@ from vsop.formats.readers.sheet import SKIP_HINT, Sheet
 from vsop.formats.readers.sources import HISTORY_COLUMNS, read_grid
 from vsop.formats.readers.wording import counted, listed, quoted
 
+_LATEST_TIME = 1e30
+
 
 def read_orders(path: str | Path, options: Options) -> Records:
     """The baskets that a file's purchases make up, in the order in which they first appear."""
@@ -129,7 +131,7 @@ def _times(sheet: Sheet) -> Floats:
     if sheet.options.dates is None:
         numbers = np.array([float(text or "nan") for text in plain_numbers(sheet, column)])
         if 2 * column.counts[~np.isnan(numbers)].sum() > column.counts.sum():
-            times = numbers
+            times = np.where(np.abs(numbers) < _LATEST_TIME, numbers, np.nan)
     if times is None:
         times = parse_dates(sheet, column)
     per_row: Floats = column.spread(times, np.nan)

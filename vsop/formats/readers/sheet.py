@@ -58,7 +58,9 @@ class Sheet:
         if self.grid.names is not None:
             return [clean(name) for name in self.grid.names], 0
         rows = self.grid.head(SAMPLE_ROWS)
-        index = find_header(rows, self.options.named_columns)
+        index = find_header(
+            rows, self.grid.lines[:SAMPLE_ROWS].tolist(), self.options.named_columns
+        )
         if index is None and not self.options.header:
             self.notes.append(
                 "the first row looks like a record, so the columns are called column1, column2 "

@@ -5,7 +5,9 @@ from __future__ import annotations
 import io
 import json
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ HISTORY_COLUMNS = ["user", "basket", "items"]
 
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _JSON_START = re.compile(r'\s*(\[\s*["\[{]|\{\s*"[^"\n]*"\s*:)')
+_MARKUP_START = re.compile(r"\s*<(?:!doctype|html|\?xml)\b", re.IGNORECASE)
 _ARFF_START = re.compile(r"(\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
 _ARFF_DATA = re.compile(rb"^[ \t]*@data\b.*", re.IGNORECASE | re.MULTILINE)
 _ARFF_ATTRIBUTE = re.compile(
@@ -40,13 +43,19 @@ def read_grid(path: str | Path, options: Options, ragged: bool = False) -> Grid:
     if suffix == ".parquet" or (content.startswith(_PARQUET) and content.endswith(_PARQUET)):
         return _read_parquet(path, content, options)
     text = decode(content, path, options.encoding)
+    is_cp1252 = options.encoding is None and not text.isascii() and len(text) == len(content)
     del content
+    if _MARKUP_START.match(text):
+        raise VsopError(f"{path} is a web page or XML, not data", "save the data as CSV")
     if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
-        return _read_json(path, text)
-    is_arff = suffix == ".arff" or _ARFF_START.match(text)
-    data = utf8_lines(text)
-    del text
-    return _read_arff(path, data) if is_arff else read_delimited(data, suffix, options, ragged)
+        grid = _read_json(path, text, ragged)
+    else:
+        is_arff, data = suffix == ".arff" or _ARFF_START.match(text), utf8_lines(text)
+        del text
+        grid = _read_arff(path, data) if is_arff else read_delimited(data, suffix, options, ragged)
+    if is_cp1252:
+        grid.notes.append("the file is not UTF-8, and was read as cp1252; encoding names another")
+    return grid
 
 
 def _cell(value: Any) -> str:
@@ -147,9 +156,9 @@ def _parquet_cell(position: int, kind: str) -> str:
     return f"{column}::VARCHAR"
 
 
-def _read_json(path: str | Path, text: str) -> Grid:
+def _read_json(path: str | Path, text: str, ragged: bool) -> Grid:
     try:
-        return _json_grid(path, _json_values(text))
+        return _json_grid(path, _json_values(text), ragged)
     except json.JSONDecodeError as error:
         raise VsopError(
             f"line {error.lineno} of {path} is not valid JSON: {error.msg} at column {error.colno}"
@@ -169,25 +178,45 @@ def _json_values(text: str) -> list[Any]:
     return values
 
 
-def _json_grid(path: str | Path, rows: list[Any]) -> Grid:
-    def all_are(kind: type, values: Any) -> bool:
-        return all(isinstance(value, kind) for value in values)
+def _all_are(kind: type, values: Iterable[Any]) -> bool:
+    return all(isinstance(value, kind) for value in values)
 
+
+def _object_rows(whole: dict[str, Any], ragged: bool) -> tuple[list[str] | None, list[Any]]:
+    """The column names, if the rows are lists, and the rows of a file that is one JSON object."""
+    parts = list(whole.values())
+    lists = [part for part in parts if isinstance(part, list) and part]
+    if len(lists) == 1 and _all_are(dict, lists[0]):  # such as {"count": 2, "rows": [...]}
+        return None, lists[0]
+    if _all_are(list, parts):
+        if all(_all_are(list, part) for part in parts):
+            return HISTORY_COLUMNS, [
+                [user, str(n), basket]
+                for user, own in whole.items()
+                for n, basket in enumerate(own)
+            ]
+        if ragged:
+            return None, parts
+        return list(whole), list(map(list, zip_longest(*parts)))
+    if _all_are(dict, parts):
+        keys = list({key: None for part in parts for key in part})
+        if all(map(str.isdigit, keys)):  # columns by row number, as pandas writes them
+            return list(whole), [[part.get(key) for part in parts] for key in keys]
+        return None, parts
+    return None, [whole]
+
+
+def _json_grid(path: str | Path, rows: list[Any], ragged: bool) -> Grid:
     names = None
     whole = rows[0] if len(rows) == 1 else None
-    if isinstance(whole, list) and not all_are(str, whole):
+    if isinstance(whole, list) and not _all_are(str, whole):
         rows = whole
     elif isinstance(whole, dict):
-        lists = [value for value in whole.values() if isinstance(value, list)]
-        if len(lists) == 1 and all_are(dict, lists[0]):  # such as {"count": 2, "rows": [...]}
-            rows = lists[0]
-        elif len(lists) == len(whole) and all(all_are(list, own) for own in lists):
-            names = HISTORY_COLUMNS
-            rows = [[u, str(n), basket] for u, own in whole.items() for n, basket in enumerate(own)]
-    if all_are(dict, rows):
+        names, rows = _object_rows(whole, ragged)
+    if _all_are(dict, rows):
         names = list({name: None for row in rows for name in row})
         rows = [list(map(row.get, names)) for row in rows]
-    elif not all_are(list, rows):
+    elif not _all_are(list, rows):
         raise VsopError(
             f"the JSON in {path} is not a list of records",
             "give a list of objects, a list of lists, or {user: [[item, ...], ...]}",

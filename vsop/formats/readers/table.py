@@ -25,6 +25,7 @@ from vsop.formats.readers.wording import counted, listed, quoted
 _YES = frozenset({"1", "true", "t", "yes", "y", "x"})
 _NO = frozenset({"0", "false", "f", "no", "n"})
 _FLAG_PAIRS = ({"0", "1"}, {"false", "true"})
+_LETTER_FLAGS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"x"})
 _CODE = re.compile(r"0\d+")
 _FULL_DATE = re.compile(r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\w+[-/. ]\w+,?[-/. ]\d{4})(?:[ T].*)?")
 
@@ -90,12 +91,17 @@ def table_records(sheet: Sheet) -> Records:
 
 def looks_one_hot(rows: list[list[str]]) -> bool:
     """Whether the first of these rows names items, and the others only say yes or no to each."""
-    marks = _YES | _NO | {"", "?"}
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1:
         return False
     header, *body = ([plain_id(cell).casefold() for cell in row] for row in rows)
-    flags = sum(set(cells) <= marks and any(cells) for cells in zip(*body, strict=True))
-    return flags >= max(2, len(header) - 2) and not set(header) & {"0", "1", "true", "false"}
+    columns = [set(cells) - {"", "?"} for cells in zip(*body, strict=True)]
+    # Letters such as x and y may well be items, but a basket would not repeat one or leave gaps.
+    is_no_basket = any(len(set(row) - {""}) < len(row) for row in body)
+    for marks in (*_FLAG_PAIRS, *_LETTER_FLAGS) if is_no_basket else _FLAG_PAIRS:
+        flags = [cells for cells in columns if cells <= marks]
+        if len(flags) >= len(header) - 2 and sum(map(bool, flags)) > 1:
+            return marks.isdisjoint(header) and not all(map(str.isdigit, header))
+    return False
 
 
 def _has_row_index(sheet: Sheet) -> bool:
