@@ -1,6 +1,6 @@
 """How often the first suggestion of `advise` convinces two classifiers that it has never seen.
 
-    python benchmarks/advice.py [--data FOLDER] [--quick]
+    python benchmarks/advice.py [--quick]
 
 Each data set is split in halves at random. `advise` learns from one half. A boosted and a
 logistic classifier, the judges, learn from the other. Of the first half's unwanted records that
@@ -14,10 +14,10 @@ shown: equally, as `advise` does, and as they occur.
 import argparse
 import statistics
 import time
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from harness import DATA, heading, row
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
@@ -70,13 +70,13 @@ class Trial(NamedTuple):
 def trial(data: Any, task: Task, seed: int, most: int, balanced: bool) -> Trial:
     """Advises the rejected records of one half, and asks the judges of the other."""
     universe, records = data.value.universe, data.records
-    sets = [records.items(row) for row in range(len(records))]
+    sets = [records.items(at) for at in range(len(records))]
     is_wanted = records.classes[0]
 
     def encoded(sets: list[Any]) -> Any:
         matrix = np.zeros((len(sets), len(universe) + 1))
-        for row, names in enumerate(sets):
-            matrix[row, [universe.numbers[name] for name in names]] = 1
+        for at, names in enumerate(sets):
+            matrix[at, [universe.numbers[name] for name in names]] = 1
         return matrix
 
     ours, theirs = np.array_split(np.random.default_rng(seed).permutation(len(sets)), 2)
@@ -85,21 +85,21 @@ def trial(data: Any, task: Task, seed: int, most: int, balanced: bool) -> Trial:
         HistGradientBoostingClassifier(random_state=seed, class_weight=class_weight),
         LogisticRegression(max_iter=2000, class_weight=class_weight),
     ]
-    lessons = encoded([sets[row] for row in theirs])
+    lessons = encoded([sets[at] for at in theirs])
     for judge in judges:
         judge.fit(lessons, is_wanted[theirs])
 
     def votes(sets: list[Any]) -> Any:
         return sum(judge.predict(encoded(sets)).astype(int) for judge in judges)
 
-    wanted = universe.from_sets(sets[row] for row in ours if is_wanted[row])
-    unwanted = [sets[row] for row in ours if not is_wanted[row]]
+    wanted = universe.from_sets(sets[at] for at in ours if is_wanted[at])
+    unwanted = [sets[at] for at in ours if not is_wanted[at]]
     others = universe.from_sets(unwanted)
-    rejected = [unwanted[row] for row in np.flatnonzero(votes(unwanted) == 0)[:most]]
+    rejected = [unwanted[at] for at in np.flatnonzero(votes(unwanted) == 0)[:most]]
     kept = {name for column in task.keep.split() for name in universe.groups[column]}
 
     def share(tables: list[Any]) -> float:
-        assert not any(kept.intersection(row.add + row["del"]) for t in tables for row in t)
+        assert not any(kept.intersection(r.add + r["del"]) for t in tables for r in t)
         pairs = zip(tables, rejected, strict=True)
         return float(np.mean(votes([t[0].result if t else names for t, names in pairs]) == 2))
 
@@ -114,19 +114,15 @@ def trial(data: Any, task: Task, seed: int, most: int, balanced: bool) -> Trial:
 
 
 def main() -> None:
-    """Prints one line for each data set that is there."""
+    """Prints two lines for each data set that is there."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    default = Path(__file__).absolute().parents[2] / "shared" / "data" / "labelled"
-    parser.add_argument("--data", type=Path, default=default, help="the folder of the files")
     parser.add_argument("--quick", action="store_true", help="one split of 100 records")
-    options = parser.parse_args()
-    splits, most = (1, 100) if options.quick else (SPLITS, MOST_RECORDS)
-    print("| Data | Judges weigh | `advise` | Range | Target | `recommend` | AUC | ms a record |")
-    print("|---|---|---|---|---|---|---|---|")
+    splits, most = (1, 100) if parser.parse_args().quick else (SPLITS, MOST_RECORDS)
+    heading("Data", "Judges weigh", "advise", "Range", "Target", "recommend", "AUC", "ms a record")
     for name, task in TASKS.items():
-        path = options.data / task.file
+        path = DATA / "labelled" / task.file
         if not path.exists():
-            print(f"| {name} | no file {task.file} | | | | | | |")
+            row(name, f"no file {task.file}", *[None] * 6)
             continue
         data = load_table(
             path, class_column=task.class_column, want=task.want, ignore=task.ignore.split()
@@ -135,11 +131,15 @@ def main() -> None:
             trials = [trial(data, task, seed, most, balanced) for seed in range(splits)]
             mean = Trial(*map(statistics.fmean, zip(*trials, strict=True)))
             shares = [each.advised for each in trials]
-            print(
-                f"| {name} | {'equally' if balanced else 'as they occur'} | {mean.advised:.1%} "
-                f"| {min(shares):.0%} to {max(shares):.0%} | {task.target:.0%} "
-                f"| {mean.recommended:.1%} | {mean.auc:.2f} | {1000 * mean.seconds:.1f} |",
-                flush=True,
+            row(
+                name,
+                "equally" if balanced else "as they occur",
+                f"{mean.advised:.1%}",
+                f"{min(shares):.0%} to {max(shares):.0%}",
+                f"{task.target:.0%}",
+                f"{mean.recommended:.1%}",
+                f"{mean.auc:.2f}",
+                1000 * mean.seconds,
             )
 
 

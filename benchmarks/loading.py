@@ -15,6 +15,7 @@ import tempfile
 import time
 from multiprocessing import get_context
 from pathlib import Path
+from typing import Any
 
 ITEMS, SIZE, PATTERNS = 170, 5, 20
 DUCKDB = """
@@ -27,9 +28,8 @@ for path in sys.argv[1:]:
 """
 
 
-def write_records(path: Path, count: int, seed: int, fixed: bool, header: bool) -> None:
-    """Writes records of distinct items in rising order, so that equal sets are equal lines."""
-    import duckdb
+def generated(count: int, seed: int, fixed: bool) -> Any:
+    """An array of records of distinct items in rising order, so that equal sets are equal rows."""
     import numpy as np
 
     random = np.random.default_rng(seed)
@@ -38,7 +38,14 @@ def write_records(path: Path, count: int, seed: int, fixed: bool, header: bool) 
     if fixed:
         rows[:, :3] = patterns[random.integers(PATTERNS, size=len(rows))]
     rows.sort(axis=1)
-    rows = rows[(np.diff(rows, axis=1) > 0).all(axis=1)][:count]
+    return rows[(np.diff(rows, axis=1) > 0).all(axis=1)][:count]
+
+
+def write_records(path: Path, count: int, seed: int, fixed: bool, header: bool) -> None:
+    """Writes generated records as CSV."""
+    import duckdb
+
+    rows = generated(count, seed, fixed)
     database = duckdb.connect()
     database.execute("SET enable_progress_bar = false")
     database.register("records", {f"c{i}": rows[:, i].copy() for i in range(SIZE)})

@@ -79,7 +79,7 @@ class Moves:
             held.setdefault(universe.group(name), []).append(name)
         movable, choices = [], []
         for key in (self._members.keys() | held.keys()) - {None}:
-            old, *clashing = held.get(key) or [None]
+            old, clashing = next(iter(held.get(key, ())), None), len(held.get(key, ())) > 1
             is_column = isinstance(key, str)
             if clashing or old in self._rules.kept or (old is None and is_column):
                 continue
