@@ -178,3 +178,10 @@ def test_the_readmes_picture_is_current(tmp_path):
     stored = Path(__file__).parents[2] / "docs" / "images" / "difference.svg"
     Calculator().run(f'{PAPER}plot F into "{tmp_path}/f.svg"')
     assert sorted(texts(stored.read_text())) == sorted(texts((tmp_path / "f.svg").read_text()))
+
+
+def test_a_larger_picture_repeats_its_leaves_and_leaves_out_zero():
+    universe = Universe()
+    names = [f"x{i}" for i in range(21)]
+    labels = texts(plot(universe.sum(universe.symbols(names))).svg())
+    assert sorted(labels) == sorted([*names, *"1" * 21, "Edges to 0 are left out."])

@@ -82,7 +82,11 @@ class _Wording:
 
     def _parts(self, numbers: list[int], mark: str) -> dict[str, str]:
         """The same mark for some nodes of the last panel, and their edges."""
-        parts = [part for n in numbers for part in (f"n{n}", f"e{n}-0", f"e{n}-1")]
+        parts = [
+            part
+            for n in numbers
+            for part in (f"n{n}", f"e{n}-0", f"e{n}-1", f"end{n}-1", f"end{n}-0")
+        ]
         return {f"{self.work} {part}": mark for part in parts}
 
     def explanation(self, title: str) -> Explanation:

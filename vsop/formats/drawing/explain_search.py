@@ -12,7 +12,7 @@ from vsop.analysis.recommendation import Recommendations, recommend
 from vsop.errors import VsopError
 from vsop.formats.drawing.explanation import Explanation, Panel, Step
 from vsop.formats.drawing.graphviz import TAG_SIDE
-from vsop.formats.drawing.scene import Scene, counted, family_text, name_text
+from vsop.formats.drawing.scene import Scene, counted, family_text, name_text, visible
 from vsop.formats.drawing.terminal import terminal_lines
 
 _MOST_NAMES = 12
@@ -33,7 +33,7 @@ def explain_recommend(record: Value, source: Value, **options: Any) -> Explanati
     table = recommend(record, source, **options)
     (names,), source, rules = table.question
     search = DigitSearch(names, source, rules)
-    return _Wording(search, table, options.get("top")).explanation(options.get("label") or "source")
+    return _Wording(search, table, options.get("top")).explanation(options.get("label", ""))
 
 
 class _Wording:
@@ -76,7 +76,9 @@ class _Wording:
             *(self._merge_step(*verdict) for verdict in verdicts),
         ]
         steps[-1].detail += f" In all: {summary}."
-        source = f"{label} = {family_text(search.source)}"
+        source = family_text(search.source)
+        if label[:1].isupper():  # a register says more than the terms do
+            source = f"{visible(label)} = {source}"
         room = dict.fromkeys(self.edges, "(0, 0)")
         start = Step("start", title, "start", " ".join(_METHOD), marks=self._all_edges("plain"))
         return Explanation(
