@@ -66,7 +66,8 @@ class Panel:
                 "read the steps as text, or explain a smaller case",
             )
         svg = svg_element(dot_source(self.scene, edge_labels=self.edge_labels))
-        return f"<figure><figcaption>{html.escape(self.title)}</figcaption>{svg}</figure>"
+        title = html.escape(self.title)
+        return f'<figure><figcaption title="{title}">{title}</figcaption>{svg}</figure>'
 
 
 @dataclass(repr=False)
