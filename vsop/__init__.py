@@ -55,6 +55,8 @@ if TYPE_CHECKING:
     from vsop.workspace.prediction import predict_all as predict_all
     from vsop.workspace.prediction import probabilities as probabilities
     from vsop.workspace.prediction import train_hrm as train_hrm
+    from vsop.workspace.storage import restore as restore
+    from vsop.workspace.storage import save as save
 
 # Each name is imported on first use, to keep start-up short.
 _EXPORTS = {
@@ -81,6 +83,7 @@ _EXPORTS = {
     "workspace.evaluation": "evaluate",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",
     "workspace.prediction": "last loss_curve predict predict_all probabilities train_hrm",
+    "workspace.storage": "restore save",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_MODULES)

@@ -15,6 +15,7 @@ from vsop.language.commands import (
     recommendation,
     scripts,
     search,
+    storage,
 )
 
 __all__ = [
@@ -28,4 +29,5 @@ __all__ = [
     "recommendation",
     "scripts",
     "search",
+    "storage",
 ]

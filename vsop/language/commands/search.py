@@ -41,6 +41,8 @@ def best(call: Call) -> Table:
 
         with call.at("user"):
             options["by"] = item_probabilities(call.workspace, options.pop("user"))
+        if unseen := [name for name in options["value"].support() if name not in options["by"]]:
+            call.workspace.note_symbols("these score 0, as the model has never seen them:", unseen)
     return best(count=_count(call), **options)
 
 
@@ -71,20 +73,16 @@ def reorder(call: Call) -> None:
     """Changes the symbol order, and notes what that did to the number of nodes."""
     from vsop.algebra.ordering import reorder, sift
 
-    before = _nodes(call)
+    before = call.universe.live_nodes()
     if call.operand is None:
         sift(call.universe)
     else:
         reorder(call.universe, call.operand)
-    after = _nodes(call)
-    if call.operand is None and after == before:
-        call.output.note(f"found no order with fewer nodes than the present {before:,}")
-    elif before:
-        call.output.note(f"the registers had {before:,} nodes, and now have {after:,}")
-
-
-def _nodes(call: Call) -> int:
-    return sum(call.universe.flatten(call.workspace.registers.values()).symbols().values())
+    after = call.universe.live_nodes()
+    if after != before:
+        call.output.note(f"there were {before:,} live nodes, and now there are {after:,}")
+    elif call.operand is None:
+        call.output.note(f"found no order with fewer than the present {before:,} live nodes")
 
 
 def _count(call: Call) -> int:
