@@ -131,7 +131,11 @@ class Tutor:
 
     def review(self, statement: Statement) -> None:
         """Checks the value, if any, of a statement that the student has just run."""
-        register = None if self.running else result_register(statement)
+        if self.running:
+            return
+        if statement.tree.type == "print_value":
+            self._output.note("print only shows; to answer, type the expression alone")
+        register = result_register(statement)
         given = self._calculator.workspace.registers.get(register or "")
         if given is None:
             return

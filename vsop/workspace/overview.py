@@ -54,8 +54,7 @@ def memory_text(universe: Universe) -> str:
 
 def model_name(workspace: Workspace) -> str | None:
     """The name of the current model, if there is one."""
-    model = getattr(workspace, "model", None)
-    return None if model is None else str(model.name)
+    return None if workspace.model is None else workspace.model.name
 
 
 def statistics(workspace: Workspace) -> Table:
