@@ -3,7 +3,7 @@
     python benchmarks/recommend.py [--quick]
 
 Two classes of five-item records over 170 items are generated, at random or around fixed patterns.
-Times are the mean over ten records of the unwanted class, each at its best of three.
+Times are means over ten records of the unwanted class, each at its best of three but the walk.
 
 - The scan holds only the distinct records of positive weight, as three columns of 64-bit words. It
   works in blocks that fit the cache, skips words that the record does not touch, and tests a least
@@ -86,19 +86,16 @@ def query(source: Value, scan: Scan, items: list[int], edits: int, least: int) -
     def ask(value: Value) -> Any:
         return recommend(record, value, add=edits, delete=edits, min_weight=least)
 
-    def walk() -> Any:
-        return ask(Value(source.universe, source.root))  # a new value has no index
-
+    start = time.perf_counter()
+    first = ask(Value(source.universe, source.root))  # a new value has no index
+    walked = 1000 * (time.perf_counter() - start)
     found = scan.matches(items, edits, least)
     results = map(tuple, np.array(NAMES, object)[scan.items[found]].tolist())
     rows = ask(source).rows
     expected = dict(zip(results, scan.weights[found].tolist(), strict=True))
     require_equal("the index", {cells[3]: cells[4] for cells in rows}, expected)
-    require_equal("the walk", walk().rows, rows)
-    del rows, expected
-    start = time.perf_counter()
-    walk()
-    walked = 1000 * (time.perf_counter() - start)
+    require_equal("the walk", first.rows, rows)
+    del first, rows, expected
     return [
         len(found),
         milliseconds(lambda: scan.matches(items, edits, least)),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from vsop.algebra.value import Value
 from vsop.analysis.table import Table
 from vsop.errors import VsopError, suggestion
+from vsop.kernel.walk import only_term
 from vsop.limits import MAX_ANSWERS
 
 if TYPE_CHECKING:
@@ -63,6 +64,9 @@ def records_of(value: Value) -> list[Names]:
     """The terms of a value that stands for one record or many."""
     if not isinstance(value, Value):
         raise VsopError("a record must be a value", "make one with Universe.term")
+    universe = value.universe
+    if (names := universe.manager.query(only_term, value.root, universe.names)) is not None:
+        return [names]
     count = value.count()
     if not count:
         raise VsopError("there is no record: the value is 0", "the record of no items is 1")

@@ -70,7 +70,7 @@ def _usage(source: Value) -> _Usage:
 def build_index(source: Value) -> bool:
     """Indexes a value for `recommend` now, unless that takes over a quarter of the memory limit.
 
-    `recommend` does this by itself, once its walks of a value have cost about as much.
+    `recommend` does so by itself once its walks of the value have met more nodes than it has terms.
     """
     manager, usage = source.universe.manager, _usage(source)
     room = (manager.store.max_memory or default_memory()) // 4 // _INDEX_BYTES_PER_ITEM
@@ -102,11 +102,7 @@ class Finder:
         self._rules = rules
         self._universe = universe = source.universe
         self._usage = _usage(source)
-        numbers = universe.numbers
-        kept, barred = ([numbers[name] for name in names] for names in (rules.kept, rules.barred))
-        self._reach = walk.Reach(
-            len(numbers), rules.add, rules.delete, rules.min_weight, kept, barred
-        )
+        self._reach = walk.Reach(universe.numbers, *rules[:5])
 
     def near(self, record: Names, edits: int) -> Value:
         """The answers of at most so many edits, however many they are."""
@@ -129,9 +125,7 @@ class Finder:
             if index is None
             else self._looked_up(index, record, most, top)
         )
-        if found is None or not found.terms.size:
-            return None
-        if top is not None and found.terms.size > top:
+        if found is not None and top is not None and found.terms.size > top:
             found.terms.resize(top)
         return found
 
@@ -141,20 +135,20 @@ class Finder:
         return found.listing.rows(found.terms, self._reach, numbers, heading, names)
 
     def _numbers(self, record: Names) -> list[int]:
-        numbers = self._universe.numbers
-        return [numbers[name] for name in record]
+        return list(map(self._universe.numbers.__getitem__, record))
 
     def _looked_up(
         self, index: columns.Columns, record: Names, most: int, top: int | None
-    ) -> Matches:
-        def within(edits: int) -> Ints:
+    ) -> Matches | None:
+        def within(edits: int) -> Ints | None:
             query = self._universe.manager.query
             return query(columns.search, index, self._reach, self._numbers(record), edits)
 
         if top is not None:
             within = cache(within)
-            most = _fewest_edits(lambda edits: within(edits).size, top, most)
-        return Matches(index.listing, within(most))
+            most = _fewest_edits(lambda edits: getattr(within(edits), "size", 0), top, most)
+        terms = within(most)
+        return None if terms is None else Matches(index.listing, terms)
 
     def _walked(self, record: Names, most: int, top: int | None) -> Matches | None:
         if top is None:

@@ -14,6 +14,7 @@ from vsop.analysis.changes import Items, Names
 from vsop.analysis.neighbours import Finder, Rules, check_answers
 from vsop.analysis.shortfall import why_none
 from vsop.analysis.table import Table
+from vsop.kernel.listing import summed
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -131,7 +132,13 @@ class Recommendations(Table):
 
     @cached_property
     def value(self) -> Value:  # type: ignore[override]
-        return self._source.universe.from_sets({row[3]: row[4] for row in self.rows if row[4]})
+        universe = self._source.universe
+        if self._scores is not None:
+            return universe.from_sets({row[3]: row[4] for row in self.rows if row[4]})
+        chosen = tuple(filter(None, self._found))
+        terms = Value(universe, universe.manager.apply(summed, chosen))
+        # Several records may reach one term, whose weight must still count once.
+        return self._source.keep(terms) if len(chosen) > 1 else terms
 
     @cached_property
     def title(self) -> str:  # type: ignore[override]

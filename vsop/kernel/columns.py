@@ -17,7 +17,7 @@ else:
     from vsop.kernel.store import Store
     from vsop.kernel.walk import Reach
 
-BLOCK = cython.declare(cython.int, 256)  # words that are worked on together, within the L1 cache
+BLOCK = cython.declare(cython.int, 64)  # words that are worked on, and given up, together
 
 
 @cython.cfunc
@@ -59,10 +59,12 @@ class Columns:
     bits_start: Longs  # by symbol; -1 for a rare one
     places: Ints
     places_start: Ints  # by symbol, and one more
+    scan: _Scan  # kept for its buffers, which would take longer to make than a small search does
 
     def __init__(self, store: Store, f: int, most_symbols: int) -> None:
         listing: Listing = Listing(store, f, 1, most_symbols)
         self.listing = listing
+        self.scan = _Scan()
         self.words = (listing.count + 63) // 64
         symbols: cython.int = store.levels.size
         filled: Ints = Ints(symbols)
@@ -95,15 +97,17 @@ class Columns:
                     filled.data[symbol] += 1
 
 
-def search(store: Store, columns: Columns, reach: Reach, record: Sequence[int], edits: int) -> Ints:
-    """The terms that `walk.near` finds, in the order of `listing.compared`."""
-    scan: _Scan = _Scan(store, columns, reach, record)
+def search(
+    store: Store, columns: Columns, reach: Reach, record: Sequence[int], edits: int
+) -> Ints | None:
+    """The terms that `walk.near` finds, if any, in the order of `listing.compared`."""
+    scan: _Scan = columns.scan
     listing: Listing = columns.listing
     length: cython.int = len(record)
     most: cython.int = min(edits, reach.adds + reach.deletions)
     start: cython.int = _first_within(listing, length + min(reach.adds, most))
-    reach.hold(record, True)
     try:
+        scan.begin(store, columns, reach, record)
         while start < listing.count:
             growth: cython.int = listing.size_at(start) - length
             deletions: cython.int = min(reach.deletions, reach.adds - growth, (most - growth) >> 1)
@@ -114,7 +118,8 @@ def search(store: Store, columns: Columns, reach: Reach, record: Sequence[int], 
             start = end
     finally:
         reach.hold(record, False)
-    return listing.ranked(store, scan.places, scan.edits)
+        scan.columns = None  # type: ignore[assignment]  # a cycle would keep the index alive
+    return listing.ranked(store, scan.places, scan.edits) if scan.places.size else None
 
 
 @cython.cfunc
@@ -159,21 +164,36 @@ class _Scan:
     places: Ints
     edits: Ints
 
-    def __init__(self, store: Store, columns: Columns, reach: Reach, record: Sequence[int]) -> None:
+    def __init__(self) -> None:
+        self.record = Ints()
+        self.cursors = Ints()
+        self.planes = Longs()
+        self.places = Ints()
+        self.edits = Ints()
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def begin(
+        self, store: Store, columns: Columns, reach: Reach, record: Sequence[int]
+    ) -> cython.int:
+        """Takes up a record."""
         self.store = store
         self.columns = columns
         self.reach = reach
-        self.record = Ints(len(record))
-        self.cursors = Ints(len(record))
-        index: cython.int
-        for index, symbol in enumerate(record):
-            # A symbol that is newer than the index is in no term, like the leaves' own.
-            known: cython.int = symbol if symbol < columns.bits_start.size else 0
-            self.record.data[index] = symbol
-            self.cursors.data[index] = columns.places_start.data[known]
-        self.planes = Longs((min(reach.deletions, len(record)) + 2) * BLOCK)
-        self.places = Ints()
-        self.edits = Ints()
+        self.record.size = self.cursors.size = self.places.size = self.edits.size = 0
+        reach.hold(record, True)
+        symbol: cython.int
+        for symbol in record:
+            self.record.push(symbol)
+            self.cursors.push(columns.places_start.data[self.known(symbol)])
+        return self.planes.resize((min(reach.deletions, self.record.size) + 2) * BLOCK)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def known(self, symbol: cython.int) -> cython.int:
+        """A symbol that is newer than the index is in no term, like that of the leaves."""
+        return symbol if symbol < self.columns.bits_start.size else 0
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -187,13 +207,15 @@ class _Scan:
             first: cython.int = start >> 6
             words: cython.int = min(BLOCK, (end + 63 >> 6) - first)
             stop: cython.int = min(end, first + words << 6)
-            for index in range(deletions + 1):
-                _fill(self.plane(index), words, -1)
+            _fill(self.plane(0), (deletions + 1) * BLOCK, -1)
             for index in range(self.record.size):
-                self.store.countdown -= deletions
-                self.store.step()
                 self.require(index, self.column(index, start, stop, words), words, deletions)
-            self.collect(start, stop, words, growth, deletions)
+                if index >= deletions and _is_empty(self.plane(deletions), words):
+                    break
+            else:
+                self.collect(start, stop, words, growth, deletions)
+            self.store.countdown -= min(self.record.size * deletions, 1 << 20)
+            self.store.step()
             start = stop
         return 0
 
@@ -209,9 +231,7 @@ class _Scan:
     ) -> cython.p_longlong:
         """The bits of one item of the record, from the word that holds `start`."""
         columns: Columns = self.columns
-        symbol: cython.int = self.record.data[index]
-        if symbol >= columns.bits_start.size:
-            symbol = 0
+        symbol: cython.int = self.known(self.record.data[index])
         if columns.bits_start.data[symbol] >= 0:
             return _after(columns.bits, columns.bits_start.data[symbol] + (start >> 6))
         bits: cython.p_longlong = self.plane(-1)
@@ -294,6 +314,16 @@ class _Scan:
 @cython.exceptval(check=False)
 def _after(words: Longs, skipped: cython.Py_ssize_t) -> cython.p_longlong:
     return words.data + skipped if cython.compiled else words.data[skipped:]
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_empty(words: cython.p_longlong, count: cython.int) -> cython.bint:
+    word: cython.int = 0
+    while word < count and not words[word]:
+        word += 1
+    return word == count
 
 
 @cython.cfunc

@@ -8,14 +8,17 @@ from typing import Any
 import cython
 
 from vsop.errors import VsopError
+from vsop.kernel.builder import build
 
 if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
-    from cython.cimports.vsop.kernel.buffers import Ints, Node
+    from cython.cimports.cpython.ref import Py_INCREF
+    from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
+    from cython.cimports.vsop.kernel.buffers import Ints, Longs, Node
     from cython.cimports.vsop.kernel.store import LEAF, ZERO, Store
     from cython.cimports.vsop.kernel.walk import Reach
 else:
-    from vsop.kernel.buffers import Ints, Node
+    from vsop.kernel.buffers import Ints, Longs, Node
     from vsop.kernel.store import LEAF, ZERO, Store
     from vsop.kernel.walk import Reach
 
@@ -122,7 +125,8 @@ class Listing:
     ) -> list[tuple[Any, ...]]:
         """For each term: the heading, the names added and deleted, its own, and its weight."""
         rows = []
-        alike: dict[tuple[str, ...], tuple[str, ...]] = {}  # most rows repeat a few deletions
+        added: Ints = Ints()
+        deleted: Ints = Ints()
         held: Ints = Ints()
         for number in record:
             held.push(number)
@@ -134,22 +138,26 @@ class Listing:
         try:
             for index in range(terms.size):
                 if cython.compiled and index & 1023 == 1023:
-                    PyErr_CheckSignals()  # type: ignore[name-defined, unused-ignore]
+                    PyErr_CheckSignals()
                 term: cython.int = terms.data[index]
-                added, deleted, result = [], [], []
-                for at in range(self.starts.data[term], self.starts.data[term + 1]):
+                start: cython.int = self.starts.data[term]
+                added.size = deleted.size = 0
+                for at in range(start, self.starts.data[term + 1]):
                     symbol = self.symbols.data[at]
                     seen.data[symbol] = index + 1
-                    result.append(names[symbol])
                     if not reach.is_held(symbol):
-                        added.append(names[symbol])
+                        added.push(symbol)
                 for at in range(held.size):
                     if seen.data[held.data[at]] != index + 1:
-                        deleted.append(names[held.data[at]])
-                gone = tuple(deleted)
-                weight = self.weights[self.ranks.data[term]]
+                        deleted.push(held.data[at])
                 rows.append(
-                    (heading, tuple(added), alike.setdefault(gone, gone), tuple(result), weight)
+                    (
+                        heading,
+                        _named(added, 0, added.size, names),
+                        _named(deleted, 0, deleted.size, names),
+                        _named(self.symbols, start, self.starts.data[term + 1] - start, names),
+                        self.weights[self.ranks.data[term]],
+                    )
                 )
         finally:
             reach.hold(record, False)
@@ -173,6 +181,48 @@ def compared(
             edits.data[place] += -1 if reach.is_held(listing.symbols.data[at]) else 1
     reach.hold(record, False)
     return listing, listing.ranked(store, _upto(listing.count), edits)
+
+
+def summed(store: Store, chosen: Sequence[tuple[Listing, Ints]]) -> int:
+    """The sum of some terms of some listings, with their weights."""
+    code_of: Ints = Ints(store.levels.size)  # from 1
+    offsets: Longs = Longs(1)
+    codes: Ints = Ints()
+    symbols: list[int] = []
+    weights = []
+    listing: Listing
+    terms: Ints
+    index: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for listing, terms in chosen:
+        for index in range(terms.size):
+            store.step()
+            term: cython.int = terms.data[index]
+            for at in range(listing.starts.data[term], listing.starts.data[term + 1]):
+                symbol: cython.int = listing.symbols.data[at]
+                if not code_of.data[symbol]:
+                    symbols.append(symbol)
+                    code_of.data[symbol] = len(symbols)
+                codes.push(code_of.data[symbol] - 1)
+            offsets.push(codes.size)
+            weights.append(listing.weights[listing.ranks.data[term]])
+    return build(store, symbols, offsets.view(), codes.view(), weights)
+
+
+@cython.cfunc
+def _named(
+    symbols: Ints, start: cython.Py_ssize_t, count: cython.Py_ssize_t, names: list[str]
+) -> tuple[str, ...]:
+    at: cython.Py_ssize_t
+    if cython.compiled:
+        named = PyTuple_New(count)
+        for at in range(count):
+            name = names[symbols.data[start + at]]
+            Py_INCREF(name)
+            PyTuple_SET_ITEM(named, at, name)
+    else:
+        named = tuple([names[symbols.data[start + at]] for at in range(count)])
+    return named
 
 
 @cython.cfunc

@@ -34,8 +34,9 @@ class Reach:
     """
 
     def __init__(
-        self, symbols: int, adds: int, deletions: int, least: int, kept: Any, barred: Any
+        self, numbers: dict[str, int], adds: int, deletions: int, least: int, kept: Any, barred: Any
     ) -> None:
+        symbols = len(numbers)
         self.adds = min(adds, symbols)
         self.deletions = min(deletions, symbols)
         self.least = least
@@ -43,10 +44,10 @@ class Reach:
         self.guarded = bool(barred)
         self.steps = 0
         self.marks = Ints(symbols + 1)
-        for symbol in kept:
-            self.marks.data[symbol] |= KEPT
-        for symbol in barred:
-            self.marks.data[symbol] |= BARRED
+        for name in kept:
+            self.marks.data[numbers[name]] |= KEPT
+        for name in barred:
+            self.marks.data[numbers[name]] |= BARRED
 
     def is_heavy(self, store: Store, leaf: cython.int) -> bool:
         """Whether a leaf has the least weight or more."""
@@ -80,6 +81,17 @@ def near(store: Store, f: int, reach: Reach, record: Sequence[int], edits: int) 
     return walk.visit(f, 0, 0, 0)
 
 
+def only_term(store: Store, f: cython.int, names: list[str]) -> tuple[str, ...] | None:
+    """The names of the term of `f`, top first, if it has exactly one."""
+    found = []
+    while store.nodes[f].symbol != LEAF:
+        if store.nodes[f].low != ZERO:
+            return None
+        found.append(names[store.nodes[f].symbol])
+        f = store.nodes[f].high
+    return None if f == ZERO else tuple(found)
+
+
 @cython.final
 @cython.cclass
 class _Walk:
@@ -90,6 +102,7 @@ class _Walk:
     record: Ints  # ends with the symbol of leaves, whose level is below all others
     taken: Ints  # the symbol and the result of each high edge whose node is still to be made
     tag: cython.int
+    last_few: cython.int  # from here on, with nothing to add, walking is quicker than the cache
     edits: cython.int
     adds: cython.int
     deletions: cython.int
@@ -105,6 +118,7 @@ class _Walk:
         self.taken = Ints(64)
         self.taken.size = 0
         self.tag = store.fresh_tag()
+        self.last_few = len(record) - 4
         outside: cython.int = reach.marks.size - self.record.size
         self.adds = min(reach.adds, edits, outside)
         self.deletions = min(reach.deletions, edits, len(record))
@@ -150,15 +164,16 @@ class _Walk:
                 if added + deleted and self.reach.is_heavy(self.store, f):
                     result = f
                 break
-            if f == first:
+            # Paths can join a long chain of low edges anywhere, so it is cached in stretches.
+            starts_stretch: cython.bint = x.symbol & 63 == 0
+            if f == first and (starts_stretch or added < self.adds or place < self.last_few):
                 state: cython.int = added * (self.deletions + 1) + deleted
                 known: cython.int = self.store.cached(self.tag, f, state)
                 if known >= 0:
                     result = known
                     break
                 first_state = state
-            elif x.symbol & 63 == 0:
-                # Paths can join a long chain of low edges anywhere, so it is cached in stretches.
+            elif starts_stretch:
                 result = self.visit(f, place, added, deleted)
                 break
             high = ZERO
