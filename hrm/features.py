@@ -78,7 +78,8 @@ class Pasts:
     Attributes:
         starts: Where each moment's row starts in the other arrays.
         items: The items.
-        features: Numbers of about unit size, a row for each listed item.
+        features: Numbers of about unit size, a row for each listed item. The first is the log of
+            how often it was bought.
         pooling: The item's weight in the user's hybrid vector.
         bought_next: Whether the item is in the basket that follows, if one does.
     """

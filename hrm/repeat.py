@@ -101,12 +101,14 @@ class Repeat(GradientModel):
         vectors, pool = self._look_up("item_vectors", batch.items, batch.pool)
         lifts, periods = self.weights["season_lifts"], self._tensor(data.periods[following])
         offsets = self._offsets()
-        habits = self._habit_scores(self._tensor(pasts.features.take(old, 0)).float())
+        features = self._tensor(pasts.features.take(old, 0)).float()
         pooling = self._tensor(np.pad(pasts.pooling[old], (0, len(new))))
         hybrid = pool.new_zeros(len(moments), pool.shape[1])
         hybrid = self._dropout(hybrid.index_add(0, batch.rows, vectors * pooling[:, None]))
         season = vecdot(lifts.index_select(0, batch.items), periods.index_select(0, batch.rows))
-        listed = vecdot(vectors, hybrid.index_select(0, batch.rows)) + pad(habits, (0, len(new)))
+        dots = vecdot(vectors, hybrid.index_select(0, batch.rows))
+        listed = dots * pad(_trust(features), (0, len(new)), value=1)
+        listed = listed + pad(self._habit_scores(features), (0, len(new)))
         listed = listed + offsets.index_select(0, batch.items) + season.log()
         pooled = torch.addmm(offsets[batch.pool], hybrid, pool.T)
         pooled = pooled + (periods @ lifts[batch.pool].T).log()
@@ -120,13 +122,16 @@ class Repeat(GradientModel):
         rows, items = self._tensor(owners(pasts.starts)), self._tensor(pasts.items)
         starts, pooling = self._tensor(pasts.starts[:-1]), self._tensor(pasts.pooling)
         hybrid = embedding_bag(items, vectors, starts, mode="sum", per_sample_weights=pooling)
-        habits, offsets = self._habit_scores(self._tensor(pasts.features)), self._offsets()
+        features, offsets = self._tensor(pasts.features), self._offsets()
+        habits, trust = self._habit_scores(features), _trust(features)
+        habits += offsets[items] * (1 - trust)  # only the dot product is to be scaled
         periods = next_periods(query.past, lifts.detach().cpu().numpy(), self.history.times)
 
         def scores(start: int, stop: int) -> Tensor:
             logits = torch.addmm(offsets, hybrid[start:stop], vectors.T)
             own = slice(pasts.starts[start], pasts.starts[stop])
-            logits[rows[own] - start, items[own]] += habits[own]
+            cells = (rows[own] - start, items[own])
+            logits[cells] = logits[cells] * trust[own] + habits[own]
             amounts = logits.softmax(1)
             return amounts.mul_(torch.mm(self._tensor(periods[start:stop]), lifts.T, out=logits))
 
@@ -177,6 +182,11 @@ class _Transitions:
                 for name in ("items", "features", "pooling", "bought_next"):
                     room = getattr(self.pasts, name)[starts[first] : starts[last]]
                     torch.from_numpy(room).copy_(torch.from_numpy(getattr(pasts, name)))
+
+
+def _trust(features: Tensor) -> Tensor:
+    """How much a past item's dot product counts: less with each purchase, which says more."""
+    return torch.exp(-features[:, 0]) / 2
 
 
 def _first_purchases(history: History) -> NDArray[np.bool_]:

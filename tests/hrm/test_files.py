@@ -52,7 +52,7 @@ def with_array(data, name, array):
 def test_a_file_of_format_1_still_predicts_the_same():
     model = hrm.load(Path(__file__).with_name("format-1.hrm"))
     assert model.history.baskets("bob") == [["milk"], ["milk", "jam"]]
-    assert model.probabilities("ann") == pytest.approx([0.4891, 0.2979, 0.213], abs=1e-4)
+    assert model.probabilities("ann") == pytest.approx([0.4877, 0.2989, 0.2134], abs=1e-4)
 
 
 def test_a_later_format_asks_for_an_upgrade(data):
