@@ -8,14 +8,13 @@ from one of 20 patterns. The targets are 3 times DuckDB's time, and 4 GB.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+
+from harness import VSOP, heading, measure, require_equal, row
 
 ITEMS, SIZE, PATTERNS = 170, 5, 20
 DUCKDB = """
@@ -52,18 +51,6 @@ def write_records(path: Path, count: int, seed: int, fixed: bool, header: bool) 
     database.table("records").write_csv(str(path), header=header)
 
 
-def measure(*arguments: str) -> tuple[float, float, list[str]]:
-    """The seconds, peak gigabytes and output of one Python process."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, text=True) as child:
-        output = child.stdout.read().split()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"a run failed: {arguments}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * unit / 1e9, output
-
-
 def main() -> None:
     """Prints one line for each kind of data."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
@@ -71,7 +58,7 @@ def main() -> None:
     parser.add_argument("--layout", choices=["baskets", "table"], default="baskets")
     options = parser.parse_args()
     is_table = options.layout == "table"
-    print("data     vsop s  DuckDB s  ratio  vsop GB  DuckDB GB")
+    heading("Data", "vsop, s", "DuckDB, s", "Ratio", "vsop, MB", "DuckDB, MB")
     for kind in ("random", "fixed"):
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, name) for name in ("a.csv", "b.csv")]
@@ -83,12 +70,11 @@ def main() -> None:
                     )
             a, b = (f'load {options.layout} "{path}"' + " bins 0" * is_table for path in paths)
             script = f"A = {a}\nB = {b}\nF = A - B\nprint A.Count\nprint B.Count"
-            ours, our_memory, answer = measure("-m", "vsop", "-e", script)
-            theirs, their_memory, expected = measure("-c", DUCKDB, *map(str, paths))
-        if answer != expected:
-            sys.exit(f"the answers differ: {answer} and {expected}")
-        times = f"{ours:7.1f} {theirs:9.1f} {ours / theirs:6.2f}"
-        print(f"{kind:7} {times} {our_memory:8.2f} {their_memory:10.2f}", flush=True)
+            ours = measure([*VSOP, "-e", script])
+            theirs = measure([sys.executable, "-c", DUCKDB, *paths])
+        require_equal(kind, ours.words, theirs.words)
+        ratio = ours.seconds / theirs.seconds
+        row(kind, ours.seconds, theirs.seconds, ratio, ours.megabytes, theirs.megabytes)
 
 
 if __name__ == "__main__":
