@@ -2,6 +2,8 @@
 
 import io
 import sys
+import time
+from importlib import import_module
 
 import pytest
 from hypothesis import given, settings
@@ -158,3 +160,20 @@ def test_without_a_terminal_the_loop_outlives_any_error(monkeypatch, capsys):
     assert "division by zero" in shown.err
     assert "error: IndexError" in shown.err
     assert "Traceback" not in shown.err
+
+
+def test_ctrl_c_waits_for_an_import_to_end(tmp_path, monkeypatch, capsys):
+    def load_and_work(value):
+        import_module("slow_library")
+        for _ in range(3000):
+            time.sleep(0.01)
+
+    source = "import signal, time; signal.raise_signal(2); time.sleep(0.2); whole = True"
+    (tmp_path / "slow_library.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(METHODS["Count"], "run", load_and_work)
+    monkeypatch.setattr(sys, "stdin", io.StringIO("2.Count\n5\n"))
+    run_prompt(Calculator())
+    assert sys.modules.pop("slow_library").whole
+    notes = "note: stopping as soon as a library has loaded\n\ninterrupted\n"
+    assert capsys.readouterr() == (" 5\n", notes)

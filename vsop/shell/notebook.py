@@ -18,6 +18,7 @@ from vsop.formats.drawing.plot import plot
 from vsop.formats.tables import table_text
 from vsop.language.calculator import Calculator, Exit
 from vsop.shell.diagnostics import error_text
+from vsop.shell.interrupts import WholeImports
 from vsop.workspace.output import Output
 
 MOST_DRAWN_NODES = 30  # unless `plot` asks for the picture
@@ -130,7 +131,7 @@ class Magic:
 
     def _execute(self, text: str) -> None:
         try:
-            with suppress(Exit):
+            with suppress(Exit), WholeImports(self.calculator.workspace.output.note):
                 self.calculator.execute(text.split("\n"))
         except VsopError as error:
             raise CellError(error.message, error.hint, error.place) from None

@@ -17,6 +17,7 @@ from vsop.shell import typed
 from vsop.shell.completion import Completer
 from vsop.shell.highlighting import STYLE, Highlighter
 from vsop.shell.history import History, history_path
+from vsop.shell.interrupts import WholeImports
 from vsop.shell.keys import key_bindings
 from vsop.shell.pager import PagedOutput
 from vsop.shell.status import status_text
@@ -92,7 +93,8 @@ def _converse(
 
 def _run(calculator: Calculator, output: PagedOutput, text: str) -> None:
     try:
-        calculator.execute(text.split("\n"))
+        with WholeImports(output.note):
+            calculator.execute(text.split("\n"))
     except VsopError as error:
         output.error(error)
     except KeyboardInterrupt:
