@@ -100,7 +100,7 @@ def test_the_losses_are_exact_when_the_pool_is_everything():
 def test_models_learn_what_follows_what(name):
     model = hrm.create(name, dim=16, epochs=6).fit(History.from_baskets(habitual(200, 12)))
     then = model.history.item_index["then"]
-    chances = [model.probabilities("u3", after=[item])[then] for item in ("p0", "p5")]
+    chances = [model.probabilities("once", after=[item])[then] for item in ("p0", "p5")]
     assert chances[0] > 1.2 * chances[1]
     assert model.losses[-1] < model.losses[0]
 
