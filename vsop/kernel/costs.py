@@ -212,14 +212,17 @@ class _Sweep:
     @cython.exceptval(check=False)
     def open_from(self, index: cython.int) -> cython.longlong:
         """The least budget that can reach a node, and that leaves its answer open."""
-        return max(self.lowest.data[index], self.problem.least.small.data[index])
+        least: cython.longlong = self.problem.least.small.data[index]
+        lowest: cython.longlong = self.lowest.data[index]
+        return max(lowest, least)
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def open_to(self, index: cython.int) -> cython.longlong:
         """The greatest such budget."""
         most: cython.longlong = -self.problem.negated_most.small.data[index]
-        return min(self.highest.data[index], most - self.problem.slack)
+        highest: cython.longlong = self.highest.data[index]
+        return min(highest, most - self.problem.slack)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -255,7 +258,7 @@ class _Sweep:
             if self.highest.data[index] >= ample:
                 self.add(index, ample, problem.whole(index, -1))
             self.first.data[index + 1] = self.starts.size
-        return self.answers.data[self.first.data[problem.diagram.root]]
+        return cython.cast(cython.int, self.answers.data[self.first.data[problem.diagram.root]])
 
     @cython.cfunc
     @cython.exceptval(check=False)
