@@ -31,16 +31,19 @@ bench: build
 package-check: build
 	$(BIN)/python tests/package_check.py
 
-# Recompiles only the kernel modules that changed.
-build: $(VENV)/installed
-	$(BIN)/python setup.py -q build_ext --inplace
+build: $(VENV)/built
 	$(BIN)/python -m compileall -q vsop hrm grammar
+
+# Recompiles only the kernel modules that changed.
+$(VENV)/built: $(VENV)/installed $(wildcard vsop/kernel/*.py vsop/kernel/*.pxd)
+	$(BIN)/python setup.py -q build_ext --inplace
+	touch $@
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install -q --no-compile "setuptools>=77" "Cython>=3.1" wheel
 	$(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
-	touch $@
+	touch $@ $(VENV)/built
 
 clean:
 	rm -rf $(VENV) build *.egg-info vsop/kernel/*.so

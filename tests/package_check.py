@@ -8,7 +8,9 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
-TRAINING = 'train_hrm "examples/data/orders.csv" user "customer" item "product" time "date" epochs 1'
+TRAINING = (
+    'train_hrm "examples/data/orders.csv" user "customer" item "product" time "date" epochs 1'
+)
 # The arguments of a run, and some text that it must print.
 TRIALS = [
     (["--version"], "(compiled kernel)"),
