@@ -2,10 +2,10 @@
 
     python benchmarks/operations.py [--records 20000] [TEXT]
 
-F and G are generated baskets: 2 to 8 of 2,000 items, drawn by Zipf's law. S has 20 terms of one or two
-items, and D is one basket. Each statement starts with an empty cache. "Growth" is the time at the large
-size over that at the usual one; the job itself grows tenfold. "Python" is the same call through the
-API. VSOP 1.43 runs the large size, less its own time to import the operands.
+F and G are generated baskets: 2 to 8 of 2,000 items, drawn by Zipf's law. S has 20 terms of one or
+two items, and D is one basket. Each statement starts with an empty cache. "Growth" is the time at
+the large size over that at the usual one; the job itself grows tenfold. "Python" is the same call
+through the API. VSOP 1.43 runs the large size, less its own time to import the operands.
 """
 
 import argparse
@@ -74,8 +74,8 @@ OTHERS: dict[str, Call | None] = {
     "R = F.Choose(5)": lambda f, g, s: f.choose(5),
     "R = F.Digit(1)": lambda f, g, s: f.digit(1),
     "R = F where cost <= 200": lambda f, g, s: f.where_cost("<=", 200),
-    "best 100 from F by cost": lambda f, g, s: vsop.best(100, f, by="cost"),
-    "sample 1000 from F seed 1": lambda f, g, s: vsop.sample(1000, f, seed=1),
+    "best 100 from F by cost": lambda f, g, s: vsop.best(f, 100, by="cost"),
+    "sample 1000 from F seed 1": lambda f, g, s: vsop.sample(f, 1000, seed=1),
     "patterns F min 20": lambda f, g, s: vsop.patterns(f, 20),
     "rules F min 20 confidence 30%": None,
     "recommend D from F add 2 del 2": None,

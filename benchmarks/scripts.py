@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import ORIGINAL, VSOP, heading, measure, require_equal, row
 from workloads import FIMI, WORKLOADS
 
-# VSOP 1.43 crashes on this file, so the peer is a script that does the same. It omits the empty set.
+# VSOP 1.43 crashes on this file, so the peer is pyfim, which omits the empty set.
 PYFIM = f"""
 import fim
 with open({str(FIMI / "retail.dat")!r}) as file:
