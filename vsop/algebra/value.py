@@ -420,6 +420,26 @@ class Value:
         """All sets of `size` of the symbols in use, at weight 1."""
         return self.subsets().where_size("==", size)
 
+    def frequent(
+        self, least: int, kind: str = "all", *, counted: bool = True, max_size: int | None = None
+    ) -> Value:
+        """The sets whose support, the total weight of the terms that hold them, is `least` or more.
+
+        Args:
+            least: Below 1, it counts as 1.
+            kind: `all`; `closed`, for those inside no other of equal support; or `maximal`, for
+                those inside no other.
+            counted: Whether each is weighted by its support, or by 1.
+            max_size: Leaves out those of more symbols.
+        """
+        from vsop.kernel.mining import KINDS, mine
+
+        if kind not in KINDS:
+            raise VsopError(f"{kind!r} is no kind of pattern", f"use one of {', '.join(KINDS)}")
+        if max_size is not None and operator.index(max_size) < 0:
+            raise VsopError("a size cannot be negative")
+        return self._apply(mine, self.root, operator.index(least), kind, counted, max_size)
+
 
 def _unpickle(
     universe: Universe,

@@ -100,6 +100,8 @@ def _shortcut(rule: cython.int, f: cython.int, g: cython.int) -> cython.int:
         return ZERO if rule >= Rule.COMPARE and not holds(rule & 7, 0) else -1
     if rule in (Rule.KEEP, Rule.LEAST, Rule.COMPARE + 2):
         return ZERO
+    if rule == Rule.FILTER + 5:
+        return f
     if rule >= Rule.COMPARE:
         return -1
     if g == ZERO:
