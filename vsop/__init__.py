@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from vsop.analysis.evaluation import density as density
     from vsop.analysis.evaluation import probability as probability
     from vsop.analysis.evaluation import substitute as substitute
+    from vsop.analysis.mining import frequent_patterns as frequent_patterns
+    from vsop.analysis.mining import patterns as patterns
+    from vsop.analysis.mining import rules as rules
     from vsop.analysis.neighbours import build_index as build_index
     from vsop.analysis.ranking import best as best
     from vsop.analysis.ranking import ranked as ranked
@@ -39,6 +42,7 @@ if TYPE_CHECKING:
     from vsop.formats.frames import from_one_hot as from_one_hot
     from vsop.formats.frames import to_frame as to_frame
     from vsop.formats.frames import to_one_hot as to_one_hot
+    from vsop.formats.lcm import lcm as lcm
     from vsop.formats.printing import printed as printed
     from vsop.formats.tables import table_text as table_text
     from vsop.formats.tables import write_table as write_table
@@ -64,6 +68,7 @@ _EXPORTS = {
     "algebra.universe": "Universe",
     "algebra.value": "Value",
     "analysis.evaluation": "density probability substitute",
+    "analysis.mining": "frequent_patterns patterns rules",
     "analysis.ranking": "best ranked sample shuffled",
     "analysis.advice": "advise",
     "analysis.neighbours": "build_index",
@@ -78,6 +83,7 @@ _EXPORTS = {
     "formats.exports": "from_export from_graphillion to_export to_graphillion",
     "formats.frames": "from_frame from_one_hot to_frame to_one_hot",
     "formats.printing": "printed",
+    "formats.lcm": "lcm",
     "formats.tables": "table_text write_table",
     "language.calculator": "Calculator",
     "workspace.evaluation": "evaluate",

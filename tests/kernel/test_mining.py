@@ -32,7 +32,15 @@ def test_listed_or_not_a_database_gives_the_patterns_of_brute_force(kind, cells_
         max_size = rng.choice([None, None, rng.randint(0, 6)])
         expected = mining_oracle.frequent(database, least, kind, max_size)
         for counted in (True, False):
-            arguments = (value.root, least, kind, counted, max_size, cells_per_node)
+            arguments = (
+                value.root,
+                least,
+                kind,
+                counted,
+                max_size,
+                cells_per_node,
+                rng.choice([0, 48]),
+            )
             found = Value(universe, universe.manager.apply(mine, *arguments))
             assert as_dict(found) == (expected if counted else ones(expected))
         universe.audit()

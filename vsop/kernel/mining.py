@@ -7,11 +7,15 @@ leaves each part that can be listed to `RowMiner`.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import cython
 
 from vsop.errors import VsopError
+from vsop.kernel.diagram import assemble
+from vsop.kernel.measures import symbol_sums
+from vsop.kernel.orders import from_terms
 from vsop.kernel.projection import RowMiner
 from vsop.kernel.termwise import RELATIONS
 
@@ -31,6 +35,7 @@ else:
 # By kind of pattern: the rule that takes from a family those that one more item covers.
 KINDS = {"all": 0, "closed": Rule.FILTER + RELATIONS["!="], "maximal": Rule.DROP}
 CELLS_PER_NODE = 128
+PATIENCE = 48
 
 SUMMED = cython.declare(cython.int, new_tag(2))
 
@@ -43,11 +48,57 @@ def mine(
     counted: bool,
     max_size: int | None,
     cells_per_node: int = CELLS_PER_NODE,
+    patience: int = PATIENCE,
 ) -> int:
     """The patterns of a kind with a support of `least` or more, weighted by it if `counted`.
 
-    A database is listed if that takes at most `cells_per_node` times the room of its diagram.
+    A database is listed if that takes at most `cells_per_node` times the room of its diagram. If
+    mining then takes more than `patience` passes over it, it starts again in the best order.
     """
+    job = (max(least, 1), kind, counted, max_size, cells_per_node)
+    try:
+        return _mine_in_order(store, f, *job, patience)
+    except _PoorOrderError as error:
+        better = error.args[0]
+    order = store.order()
+    try:
+        store.set_order([*better, *set(order).difference(better)])
+        result = _mine_in_order(store, _in_order(store, f, cells_per_node), *job, None)
+    finally:
+        store.set_order(order)
+    return _in_order(store, result, cells_per_node)
+
+
+class _PoorOrderError(Exception):
+    """Holds the symbols in use, rarest first: the order that keeps projections small."""
+
+
+def _check_order(store: Store, f: int, symbols: list[int], least: int) -> None:
+    supports = symbol_sums(store, f, True)
+    frequent = [supports[symbol] for symbol in symbols if supports[symbol] >= least]
+    if frequent != sorted(frequent):
+        raise _PoorOrderError(sorted(symbols, key=supports.__getitem__))
+
+
+def _in_order(store: Store, f: int, cells_per_node: int) -> int:
+    """A value that was made in another order."""
+    made: int = from_terms(store, f, cells_per_node)
+    if made >= 0:
+        return made
+    diagram: Diagram = flatten(store, [f])
+    return assemble(store, diagram.columns(), diagram.weights(), [diagram.root])[0]
+
+
+def _mine_in_order(
+    store: Store,
+    f: int,
+    least: int,
+    kind: str,
+    counted: bool,
+    max_size: int | None,
+    cells_per_node: int,
+    patience: int | None,
+) -> int:
     diagram: Diagram = flatten(store, [f])
     if min(diagram.weights().values()) < 0:
         raise VsopError(
@@ -56,14 +107,19 @@ def mine(
         )
     symbols = sorted(diagram.symbols(), key=store.symbol_levels().__getitem__)
     weighted = counted or kind == "closed"
-    rows = RowMiner(store, symbols, max(least, 1), KINDS[kind], weighted)
+    rows = RowMiner(store, symbols, least, KINDS[kind], weighted)
+    if patience is not None:
+        rows.watch(partial(_check_order, store, f, symbols, least), patience)
     # Whether a pattern is closed or maximal shows among those of one more item.
     room = len(symbols) if max_size is None else min(max_size + (kind != "all"), len(symbols))
-    result: cython.int = rows.mine(f, room, cells_per_node * diagram.size)
+    budget = cells_per_node * diagram.size
+    # Another order does not change how many cells there are, so what was listed is listed again.
+    result: cython.int = rows.mine(f, room, budget if patience is not None else 1 << 62)
     if result < 0:
-        miner: _Miner = _Miner(store, rows, max(least, 1), KINDS[kind], weighted)
+        rows.watch(None, 0)
+        miner: _Miner = _Miner(store, rows, least, KINDS[kind], weighted)
         miner.most_terms = diagram.size
-        miner.budget = cells_per_node * diagram.size
+        miner.budget = budget
         result = miner.split(f, room if room < len(symbols) else -1)
     if max_size is not None and kind != "all":
         result = by_size(store, RELATIONS["<="], result, min(max_size, room))

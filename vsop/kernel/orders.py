@@ -34,7 +34,7 @@ def rebuild(store: Store, roots: list[int], order: list[int]) -> list[int]:
     old = store.order()
     store.set_order(order)
     try:
-        made = {root: _from_terms(store, root) for root in dict.fromkeys(roots)}
+        made = {root: from_terms(store, root, LISTED_PER_NODE) for root in dict.fromkeys(roots)}
         others = [root for root in made if made[root] < 0]
         levels: Levels = Levels(store, others, old)
         symbol: cython.int
@@ -49,14 +49,13 @@ def rebuild(store: Store, roots: list[int], order: list[int]) -> list[int]:
     return [made[root] for root in roots]
 
 
-@cython.cfunc
-def _from_terms(store: Store, f: cython.int) -> cython.int:
-    """A value in the store's new order; or -1 if it has too many terms to be made so."""
+def from_terms(store: Store, f: int, per_node: int) -> int:
+    """A value in the store's new order; or -1 if its terms hold over `per_node` symbols a node."""
     diagram: Diagram = flatten(store, [f])
     if _in_order(store, diagram):
         return f
     sums = symbol_sums(store, f, False)
-    if sum(sums.values()) > LISTED_PER_NODE * diagram.size:
+    if sum(sums.values()) > per_node * diagram.size:
         return -1
     offsets: Longs = Longs(1)
     codes: Ints = Ints()

@@ -8,6 +8,8 @@ that is in every row is *perfect*: it changes no support, so it is taken out of 
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import cython
 
 from vsop.errors import MemoryLimitError
@@ -85,6 +87,8 @@ class RowMiner:
     # Copies of projections, each after its result and its length, and their places by digest.
     memo: Longs
     known: dict[int, int]
+    patience: cython.longlong  # cells to count before `on_slow` is called
+    on_slow: Callable[[], object] | None
 
     def __init__(
         self, store: Store, symbols: list[int], least: int, rule: int, weighted: bool
@@ -112,6 +116,13 @@ class RowMiner:
         self.table = Longs()
         self.memo = Longs()
         self.known = {}
+        self.patience = SMALL
+        self.on_slow = None
+
+    def watch(self, on_slow: Callable[[], object] | None, rounds: int) -> None:
+        """Calls `on_slow` once the work is that of `rounds` passes over the listed rows."""
+        self.on_slow = on_slow
+        self.patience = SMALL if on_slow is None else rounds
 
     def mine(self, f: cython.int, room: cython.int, budget: cython.longlong) -> int:
         """The patterns of `f`; or -1 if its rows take over `budget` cells, or weigh too much."""
@@ -144,6 +155,8 @@ class RowMiner:
                 cells[row + 2 + index] = self.place.data[self.store.nodes[path.data[index]].symbol]
             first = row
             f = ZERO
+        if self.on_slow is not None:
+            self.patience *= max(self.stack.size, 1 << 14)
         return ZERO if total < self.least else self.project(first, 0, 0, self.base - 1, room)
 
     @cython.cfunc
@@ -190,6 +203,10 @@ class RowMiner:
         The parent's perfect items among those are listed at `perfect`.
         """
         touched: cython.int = self.count(first, perfect)
+        self.patience -= self.cells
+        if self.patience < 0 and self.on_slow is not None:
+            self.on_slow()
+            self.watch(None, 0)
         frequent: cython.int = self.select(touched, below, self.stack.data[parent + 2])
         frame: cython.longlong = self.take(HEADER + frequent)
         cells: cython.p_longlong = self.stack.data
@@ -329,9 +346,9 @@ class RowMiner:
             enough: cython.longlong = self.least if self.rule == Rule.DROP else support
             for index in range(items):
                 if bits[index] & ~pattern and table[pattern | bits[index]] >= enough:
-                    if index < below and room > items - below:
-                        if table[pattern | bits[index]] == support:
-                            return ZERO  # an item that was passed over covers all that follow
+                    passed_over: cython.bint = index < below and room > items - below
+                    if passed_over and table[pattern | bits[index]] == support:
+                        return ZERO  # that item covers all that follow, too
                     covered = True
         result: cython.int = ZERO if covered else self.leaf(support)
         for index in range(items - 1, below - 1 if room else items, -1):

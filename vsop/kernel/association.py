@@ -1,0 +1,302 @@
+"""Association rules, drawn from all the frequent patterns of a database with their counts."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from typing import Any
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.vsop.kernel.buffers import Ints
+    from cython.cimports.vsop.kernel.diagram import Diagram, flatten
+    from cython.cimports.vsop.kernel.store import LEAF, Store
+else:
+    from vsop.kernel.buffers import Ints
+    from vsop.kernel.diagram import Diagram, flatten
+    from vsop.kernel.store import LEAF, Store
+
+MEASURES = (
+    *("support", "confidence", "lift", "leverage", "conviction", "zhangs_metric", "jaccard"),
+    *("certainty", "kulczynski", "if_support", "then_support"),
+)
+INFINITY = cython.declare(cython.double, float("inf"))
+
+
+@cython.ccall
+@cython.exceptval(check=False)
+def measure(
+    kind: cython.int,
+    total: cython.double,
+    both: cython.double,
+    left: cython.double,
+    right: cython.double,
+) -> cython.double:
+    """`MEASURES[kind]`, from the counts of all baskets, of a rule, and of its two sides.
+
+    Each is one division of whole numbers, so equal ratios give equal results.
+    """
+    excess: cython.double = both * total - left * right
+    over: cython.double = excess
+    under: cython.double = total
+    if kind == 0:
+        over = both
+    elif kind == 1:
+        over, under = both, left
+    elif kind == 2:
+        over, under = both * total, left * right
+    elif kind == 3:
+        under = total * total
+    elif kind == 4:
+        if both == left:
+            return INFINITY
+        over, under = left * (total - right), total * (left - both)
+    elif kind == 5:
+        under = max(both * (total - left), left * (right - both))
+    elif kind == 6:
+        over, under = both, left + right - both
+    elif kind == 7:
+        under = left * (total - right)
+    elif kind == 8:
+        over, under = both * (left + right), 2 * left * right
+    else:
+        over = left if kind == 9 else right
+    return over / under if under else 0.0
+
+
+def find_rules(
+    store: Store,
+    patterns: int,
+    confidence: tuple[int, int],
+    floors: dict[int, float],
+    by: int,
+    top: int | None,
+    max_then: int,
+    most: int,
+) -> tuple[int, list[tuple[Any, ...]]]:
+    """How many rules there are, and the `top` best by a measure, then confidence, then count.
+
+    A rule needs a confidence, given as a fraction, and some measures' `floors`. It comes as its
+    sides' symbols, its count, and the arguments of `measure`. Without `top`, none come if there
+    are over `most`, and counting stops at ten times that.
+    """
+    search: _Search = _Search(store, patterns)
+    search.require(confidence, floors, by, max_then)
+    if top is None:
+        top = search.run(0, 10 * most)
+        if top > most:
+            return top, []
+    search.run(top, 1 << 62 if top else 0)
+    return search.found, search.listed()
+
+
+@cython.final
+@cython.cclass
+class _Search:
+    """The patterns as a tree, numbered by size and then in print order, and a search over it."""
+
+    store: Store
+    symbol: Ints  # by pattern: its last symbol
+    parent: Ints  # the pattern without that
+    first: Ints  # the first of those whose parent it is; the next pattern's ends them
+    rank: Ints  # the index of its count in `counts`, which rise
+    counts: list[Any]
+    amounts: cython.p_double  # the counts, scaled alike
+    amount_memory: Ints
+    most_left: Ints  # by a rule's rank: the greatest that its left side may have
+    floors: cython.p_double  # by measure
+    floor_memory: Ints
+    bounded: Ints  # the measures that have a floor
+    by: cython.int
+    max_then: cython.int
+    items: Ints  # of the pattern in hand
+    size: cython.int
+    found: cython.longlong
+    wanted: cython.longlong
+    kept: list[Any]  # score, confidence, rank, earliness, left, right
+    # What a rule must beat to be among the best so far.
+    worst_score: cython.double
+    worst_confidence: cython.double
+    worst_rank: cython.int
+
+    def __init__(self, store: Store, patterns: int) -> None:
+        self.store = store
+        diagram: Diagram = flatten(store, [patterns])
+        weights = diagram.weights()
+        self.counts = sorted(set(weights.values()))
+        ranks: Ints = Ints(diagram.size)
+        for leaf, weight in weights.items():
+            ranks.data[leaf] = bisect_right(self.counts, weight) - 1
+        self.symbol, self.parent, self.first, self.rank = Ints(1), Ints(1), Ints(), Ints(1)
+        self.rank.data[0] = diagram.root  # until its turn, a pattern's rank is its node
+        while self.first.size < self.symbol.size:
+            store.step()
+            pattern: cython.int = self.first.size
+            f: cython.int = self.rank.data[pattern]
+            self.first.push(self.symbol.size)
+            while diagram.nodes[f].symbol != LEAF:
+                self.symbol.push(diagram.nodes[f].symbol)
+                self.parent.push(pattern)
+                self.rank.push(diagram.nodes[f].high)
+                f = diagram.nodes[f].low
+            self.rank.data[pattern] = ranks.data[f]
+        self.first.push(self.symbol.size)
+        total = self.counts[self.rank.data[0]]
+        scale = 1 << max(total.bit_length() - 500, 0)  # products of two must fit a double
+        self.amount_memory = Ints(2 * len(self.counts))
+        self.amounts = _doubles(self.amount_memory)
+        for rank, count in enumerate(self.counts):
+            self.amounts[rank] = count / scale
+        self.items = Ints(store.levels.size)
+
+    def require(
+        self, confidence: tuple[int, int], floors: dict[int, float], by: int, max_then: int
+    ) -> None:
+        """Says which rules are wanted. Confidence is compared exactly."""
+        over, under = confidence
+        self.most_left = Ints()
+        for count in self.counts:
+            most = count * under // over if over else max(self.counts[self.rank.data[0]], count)
+            self.most_left.push(bisect_right(self.counts, most) - 1)
+        self.floor_memory = Ints(2 * len(MEASURES))
+        self.floors = _doubles(self.floor_memory)
+        self.bounded = Ints()
+        for kind, floor in floors.items():
+            self.bounded.push(kind)
+            self.floors[kind] = floor
+        self.by = by
+        self.max_then = max_then
+
+    def run(self, wanted: int, enough: cython.longlong) -> int:
+        """Keeps the `wanted` best rules, and counts all until there are `enough`."""
+        self.wanted = wanted
+        self.found = 0
+        self.kept = []
+        self.worst_score = -INFINITY if wanted else INFINITY
+        self.worst_confidence, self.worst_rank = 2, 0
+        pattern: cython.int
+        for pattern in range(1, self.symbol.size):
+            if self.found >= enough:
+                break
+            self.spell(pattern)
+            self.divide(pattern, 0, 0, 0, self.max_then)
+        return min(self.found, enough)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def spell(self, pattern: cython.int) -> cython.void:
+        """Puts a pattern's symbols in `items`, from the bottom."""
+        self.size = 0
+        while pattern:
+            self.items.data[self.size] = self.symbol.data[pattern]
+            self.size += 1
+            pattern = self.parent.data[pattern]
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def extended(self, pattern: cython.int, item: cython.int) -> cython.int:
+        """A pattern with one more of `items`, counted from the top."""
+        level: cython.int = self.store.level[self.items.data[self.size - 1 - item]]
+        start: cython.int = self.first.data[pattern]
+        span: cython.int = self.first.data[pattern + 1] - start
+        while span > 1:
+            half: cython.int = span >> 1
+            if self.store.level[self.symbol.data[start + half]] <= level:
+                start += half
+            span -= half
+        return start
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def divide(
+        self,
+        pattern: cython.int,
+        start: cython.int,
+        left: cython.int,
+        right: cython.int,
+        room: cython.int,
+    ) -> cython.int:
+        """Moves each item from `start` on to the right side, which can only lower confidence."""
+        most: cython.int = self.most_left.data[self.rank.data[pattern]]
+        moved: cython.int
+        item: cython.int
+        for moved in range(start, self.size if room else 0):
+            self.store.step()
+            whole_left: cython.int = left
+            for item in range(moved + 1, self.size):
+                whole_left = self.extended(whole_left, item)
+            if whole_left and self.rank.data[whole_left] <= most:
+                whole_right: cython.int = self.extended(right, moved)
+                self.offer(pattern, whole_left, whole_right)
+                self.divide(pattern, moved + 1, left, whole_right, room - 1)
+            left = self.extended(left, moved)
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def offer(self, pattern: cython.int, left: cython.int, right: cython.int) -> cython.int:
+        """Counts a rule, and keeps it if it may be among the best. Of equals, the first wins."""
+        rank: cython.int = self.rank.data[pattern]
+        total: cython.double = self.amounts[self.rank.data[0]]
+        both: cython.double = self.amounts[rank]
+        a: cython.double = self.amounts[self.rank.data[left]]
+        b: cython.double = self.amounts[self.rank.data[right]]
+        index: cython.int
+        for index in range(self.bounded.size):
+            kind: cython.int = self.bounded.data[index]
+            if measure(kind, total, both, a, b) < self.floors[kind]:
+                return 0
+        self.found += 1
+        score: cython.double = measure(self.by, total, both, a, b)
+        if score < self.worst_score:
+            return 0
+        confidence: cython.double = measure(1, total, both, a, b)
+        if score == self.worst_score and (
+            confidence < self.worst_confidence
+            or (confidence == self.worst_confidence and rank <= self.worst_rank)
+        ):
+            return 0
+        self.kept.append((score, confidence, rank, -self.found, left, right))
+        if len(self.kept) > 2 * self.wanted:
+            self.trim()
+            self.worst_score, self.worst_confidence, self.worst_rank = self.kept[self.wanted - 1][
+                :3
+            ]
+        return 0
+
+    def trim(self) -> None:
+        """Keeps only the best rules, best first."""
+        self.kept.sort(reverse=True)
+        del self.kept[self.wanted :]
+
+    def listed(self) -> list[tuple[Any, ...]]:
+        """The rules that were kept."""
+        self.trim()
+        sides: dict[int, tuple[int, ...]] = {}
+        rules = []
+        for _, _, rank, _, left, right in self.kept:
+            self.store.step()
+            for side in (left, right):
+                if side not in sides:
+                    self.spell(side)
+                    symbols = [self.items.data[index] for index in range(self.size)]
+                    sides[side] = tuple(symbols[::-1])
+            amounts = (
+                self.amounts[self.rank.data[0]],
+                self.amounts[rank],
+                self.amounts[self.rank.data[left]],
+                self.amounts[self.rank.data[right]],
+            )
+            rules.append((sides[left], sides[right], self.counts[rank], amounts))
+        return rules
+
+
+@cython.cfunc
+def _doubles(memory: Ints) -> cython.p_double:
+    doubles: cython.p_double
+    if cython.compiled:
+        doubles = cython.cast(cython.p_double, memory.data)
+    else:
+        doubles = memory.view().cast("B").cast("d")
+    return doubles
