@@ -142,11 +142,10 @@ class _Search:
         if index not in self.known:
             self.known[index] = _Intervals()
         known: _Intervals = self.known[index]
-        result: cython.int
         entry = known.find(budget)
         if entry is not None:
-            self.start, self.end, result = entry
-            return result
+            self.start, self.end, found = entry
+            return int(found)
         problem.store.step()
         self.allowance -= 1
         if self.allowance < 0:
@@ -158,7 +157,7 @@ class _Search:
         if x.low != ZERO:
             low = self.answer(x.low, budget)
             start, end = max(start, self.start), min(end, self.end)
-        result = problem.store.node(x.symbol, low, high)
+        result: cython.int = problem.store.node(x.symbol, low, high)
         known.add((start, end, result))
         self.start, self.end = start, end
         return result
