@@ -18,6 +18,7 @@ MAX_FITTED_TERMS = 25_000_000  # of each class, for advise
 MAX_LISTED_TERMS = 100_000_000
 MAX_PATTERN_ROWS = 5_000_000  # of one table of patterns or rules
 MAX_RULE_PATTERNS = 50_000_000  # that rules are drawn from
+MAX_LISTED_PAIRS = 25_000_000  # of /imply and /coimply
 MAX_RANKED_TERMS = 10_000_000
 MAX_DRAWN_NODES = 400
 MAX_DRAWN_DIGITS = 64

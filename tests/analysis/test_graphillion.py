@@ -40,9 +40,9 @@ TWINS = {
     "f.meet(g)": lambda f, g: (f @ g).unweighted(),
     "f.supersets(g)": lambda f, g: f.restrict(g),
     "f.subsets(g)": lambda f, g: f.permit(g),
-    # Graphillion 2.1's non_supersets keeps too much where g has the empty set among others.
+    # Graphillion 2.1's non_supersets keeps too much where one set of g contains another.
     "f - f.supersets(g)": lambda f, g: f.non_sup(g),
-    "f.non_supersets(g.larger(0))": lambda f, g: f.non_sup(g.without(1)),
+    "f.non_supersets(g.minimal())": lambda f, g: f.non_sup(g),
     "f.non_subsets(g)": lambda f, g: f.non_sub(g),
     "f.supersets('a')": lambda f, g: f.onset("a"),
     "f.non_supersets('a')": lambda f, g: f.offset("a"),

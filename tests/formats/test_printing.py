@@ -57,6 +57,12 @@ def test_what_could_never_be_listed_is_refused(switch):
         printed(Universe().term(map(str, range(100))).subsets(), switch)
 
 
+@pytest.mark.parametrize("switch", ["imply", "coimply", "coimply2"])
+def test_too_many_pairs_are_refused_before_any_is_printed(switch):
+    with pytest.raises(VsopError, match="more pairs"):
+        next(iter(FORMATS[switch](Universe().term(map(str, range(5001))))))
+
+
 @pytest.mark.parametrize(
     ("script", "shown"),
     [

@@ -16,6 +16,7 @@ def implications(value: Value) -> Pairs:
     """For each symbol in use, from the top, the others that every term with it has too."""
     universe = value.universe
     implied = universe.manager.query(structure.Implied, value.unweighted().root)
+    structure.require_few_pairs(implied.pairs())
     for name in value.support():
         yield name, [universe.names[number] for number in implied.by(universe.numbers[name])]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count, islice
@@ -12,11 +11,10 @@ from vsop.algebra.names import printable, quote
 from vsop.algebra.universe import Universe
 from vsop.algebra.value import Value
 from vsop.errors import MemoryLimitError, VsopError
-from vsop.kernel.references import EMPTY_TERM, NO_TERMS, link, with_complement_edges
+from vsop.kernel.references import EMPTY_TERM, link, scan, with_complement_edges
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 
 _HEADER = re.compile(r"\s*+_i\s++(\d{1,18})\s++_o\s++(\d{1,18})\s++_n\s++(\d{1,18})(?!\S)", re.A)
-_CHUNK = re.compile(r".{1,1000000}\S*", re.DOTALL)  # read at a time, so that Ctrl-C is heard
 _LINES_AT_A_TIME = 4096
 
 
@@ -57,18 +55,14 @@ def _reading(universe: Universe, problem: str) -> Iterator[None]:
         raise VsopError(f"{problem}: {error.message}", error.hint) from None
 
 
-def _numbers(text: str, start: int, end: int, no_terms: str) -> array[int]:
-    """The words between two places as integers, with the kernel's references for the leaves."""
-    valid = re.compile(rf"(?:\s*+(?:[0-9]{{1,18}}+|[{no_terms}T])(?!\S))*+\s*+")
-    numbers = array("q")
-    for chunk in _CHUNK.finditer(text, start, end):
-        good = valid.match(chunk[0])
-        if good and good.end() < len(chunk[0]):
-            word = printable(chunk[0][good.end() :][:40].split()[0])
-            line = text.count("\n", 0, chunk.start() + good.end()) + 1
-            raise VsopError(f"line {line} has {word} where a number, {no_terms} or T is due")
-        spelt = chunk[0].replace(no_terms, str(NO_TERMS)).replace("T", str(EMPTY_TERM))
-        numbers.extend(map(int, spelt.split()))
+def _numbers(universe: Universe, text: str, start: int, no_terms: str) -> memoryview:
+    """The words from one place on as integers, with the kernel's references for the leaves."""
+    rest = text[start:].encode("ascii", "replace")
+    numbers, bad = universe.manager.query(scan, rest, ord(no_terms))
+    if bad >= 0:
+        word = printable(re.split(r"(?a)\s", text[start + bad : start + bad + 40])[0])
+        line = text.count("\n", 0, start + bad) + 1
+        raise VsopError(f"line {line} has {word} where a number, {no_terms} or T is due")
     return numbers
 
 
@@ -96,11 +90,11 @@ def from_export(universe: Universe, text: str, source: str = "this text") -> Val
         highest, places, size = map(int, header.groups())
         if not 0 < places <= MAX_WEIGHT_BITS + 2:
             raise VsopError(f"it has {places:,} digits, not 1 to {MAX_WEIGHT_BITS + 2:,}")
-        words = _numbers(text, header.end(), len(text), "F")
+        words = _numbers(universe, text, header.end(), "F")
         if len(words) != 4 * size + places:
             fault = "is cut short" if len(words) < 4 * size + places else "goes on after its end"
             raise VsopError(f"it {fault}", f"its header gives _o {places} and _n {size}")
-        lines, symbols = memoryview(words)[: 4 * size], _levels(universe, highest)
+        lines, symbols = words[: 4 * size], _levels(universe, highest)
         roots = universe.manager.apply_many(link, lines, symbols, words[4 * size :], True)
         digits = [Value(universe, root) for root in roots]
         base = -2
@@ -159,7 +153,7 @@ def from_graphillion(universe: Universe, text: str, names: Sequence[str] | None 
         body, dot, rest = text.partition(".")
         if not dot or rest.strip():
             raise VsopError("it goes on after its dot" if dot else "it does not end with a dot")
-        words = _numbers(body, 0, len(body), "B")
+        words = _numbers(universe, body, 0, "B")
         if len(words) == 1 and words[0] < 0:
             return universe.value(int(words[0] == EMPTY_TERM))
         if not words or len(words) % 4:

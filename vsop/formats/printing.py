@@ -14,7 +14,6 @@ from vsop.analysis.structure import Pairs, Part, coimplications, decompose, impl
 from vsop.errors import VsopError, suggestion
 from vsop.formats.exports import export_pieces
 from vsop.formats.maps import karnaugh_map
-from vsop.limits import MAX_LISTED_TERMS
 
 
 def general(number: Decimal) -> str:
@@ -83,18 +82,11 @@ def _symmetry(value: Value) -> Iterator[str]:
 
 def _arrows(value: Value, find: Callable[[Value], Pairs]) -> Iterator[str]:
     spelt = {name: value.universe.spell(name) for name in value.support()}
-
-    def pieces() -> Iterator[str]:
-        count = 0
-        for name, others in find(value):
-            count += len(others)
-            if count > MAX_LISTED_TERMS:
-                raise VsopError(f"there are more pairs than the limit of {MAX_LISTED_TERMS:,}")
-            start = f"{spelt[name]}->"
-            if others:
-                yield start + f";{GAP}{start}".join(map(spelt.__getitem__, others)) + f";{GAP}"
-
-    return _line(pieces())
+    return _line(
+        f"{spelt[p]}->" + f";{GAP}{spelt[p]}->".join(map(spelt.__getitem__, others)) + f";{GAP}"
+        for p, others in find(value)
+        if others
+    )
 
 
 def _only_coimplications(value: Value) -> Pairs:

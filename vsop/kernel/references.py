@@ -27,6 +27,7 @@ else:
     from vsop.kernel.termwise import Rule, combine
 
 NO_TERMS, EMPTY_TERM = -2, -1
+MOST_DIGITS = cython.declare(cython.int, 18)
 
 
 @cython.cfunc
@@ -51,6 +52,33 @@ def with_complement_edges(store: Store, roots: list[int]) -> tuple[memoryview, l
     known: Ints = Ints(diagram.size)
     references = [_mark(store, diagram, root, marked, known) for root in diagram.roots]
     return marked.node_buffer.view()[8 : 4 * marked.used], references
+
+
+def scan(store: Store, text: bytes, no_terms: cython.int) -> tuple[memoryview, int]:
+    """The words of a text as numbers and references, and where the first bad one starts, or -1.
+
+    `no_terms` is the code of the letter for `NO_TERMS`; `T` is `EMPTY_TERM`.
+    """
+    words: Longs = Longs()
+    number: cython.longlong = 0
+    length: cython.int = 0
+    index: cython.Py_ssize_t
+    for index in range(len(text) + 1):
+        code: cython.int = text[index] if index < len(text) else 32
+        if code == 32 or 9 <= code <= 13:
+            if length:
+                store.step()
+                words.push(number)
+            number = length = 0
+            continue
+        if 48 <= code <= 57 and number >= 0 and length < MOST_DIGITS:
+            number = 10 * number + code - 48
+        elif not length and (code == no_terms or code == 84):
+            number = NO_TERMS if code == no_terms else EMPTY_TERM
+        else:
+            return words.view(), index - length
+        length += 1
+    return words.view(), -1
 
 
 @cython.final

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import cython
 
+from vsop.errors import VsopError
+from vsop.limits import MAX_LISTED_PAIRS
+
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Ints, Node
     from cython.cimports.vsop.kernel.diagram import Diagram, flatten
@@ -14,6 +17,15 @@ else:
     from vsop.kernel.store import LEAF, ONE, ZERO, Store
 
 EMPTY = cython.declare(cython.int, 1)  # the empty list; 0 stands for no list at all
+
+
+def require_few_pairs(count: int) -> None:
+    """Refuses to list more pairs of symbols than anyone could use."""
+    if count > MAX_LISTED_PAIRS:
+        raise VsopError(
+            f"there are more pairs of symbols than the limit of {MAX_LISTED_PAIRS:,}",
+            ".SymGrp shows classes in place of pairs, and .Ignore takes symbols out",
+        )
 
 
 @cython.final
@@ -126,6 +138,18 @@ class Implied:
                 lists.narrow(store, always, x.low, over)
                 over = lists.cells.intern(-store.level[x.symbol], over, x.symbol)
                 lists.narrow(store, always, x.high, over)
+
+    def pairs(self) -> int:
+        """The sum of the lengths of all lists that `by` gives."""
+        cells: Store = self.lists.cells
+        lengths: Ints = Ints(cells.used)
+        index: cython.int
+        for index in range(EMPTY + 1, cells.used):
+            lengths.data[index] = lengths.data[cells.nodes[index].low] + 1
+        total: cython.longlong = 0
+        for index in range(self.above.size):
+            total += lengths.data[self.above.data[index]] + lengths.data[self.below.data[index]]
+        return total
 
     def by(self, symbol: cython.int) -> list[int]:
         """The others, from the top, for a symbol in use."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 import cython
 
 from vsop.kernel.measures import symbol_sums
-from vsop.kernel.structure import Implied
+from vsop.kernel.structure import Implied, require_few_pairs
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Ints, Node
@@ -22,6 +22,7 @@ else:
     from vsop.kernel.store import LEAF, ONE, ZERO, Store
 
 FRUITLESS_DRAWS = cython.declare(cython.int, 4)
+UNCACHED_STEPS = cython.declare(cython.int, 32)  # a low edge is cheaper to follow than to look up
 
 
 @cython.final
@@ -126,6 +127,10 @@ class _Swaps:
     def has_rest(self, f: cython.int, position: cython.int) -> cython.int:
         """Whether `f` has the drawn term from this position on."""
         symbol: cython.int = self.term.data[position]
+        skipped: cython.int = 0
+        while skipped < UNCACHED_STEPS and self.level(f) < self.store.level[symbol]:
+            f = self.diagram.nodes[f].low
+            skipped += 1
         if f <= ONE or self.level(f) > self.store.level[symbol]:
             return f == ONE and symbol == LEAF
         result: cython.int = self.store.cached(self.tag, f, position)
@@ -288,6 +293,7 @@ def replacements(store: Store, f: int) -> tuple[dict[int, list[int]], dict[int, 
     implied = Implied(store, f)
     classes = {}
     better: dict[int, set[int]] = {}
+    pairs = 0
     commoner: Ints = Ints()
     candidates: Ints = Ints(store.levels.size)
     index: cython.int
@@ -307,6 +313,8 @@ def replacements(store: Store, f: int) -> tuple[dict[int, list[int]], dict[int, 
                 if q not in found and (q in certain or swaps.replaces(p, q)):
                     found.add(q)
                     found.update(better[q])
+            pairs += len(members) * (len(members) - 1 + sum([len(classes[c]) for c in found]))
+            require_few_pairs(pairs)
         for members in tier:
             commoner.push(members[0])
     return classes, better
