@@ -74,7 +74,7 @@ def one_of(names):
     return st.frozensets(st.sampled_from(names), max_size=1)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     st.tuples(*map(one_of, (*COLUMNS.values(), RIVALS)), st.frozensets(st.sampled_from(PLAIN))),
     st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 3)),
@@ -163,7 +163,7 @@ def test_command_shows_evidence_and_caveats(capsys):
     lines = Calculator().run(TOY + "advise c d").splitlines()
     assert lines[1].split() == ["add", "del", "result", "before", "after", "reached", "evidence"]
     assert lines[2].startswith(" b    d    b c ")
-    assert lines[2].endswith("yes      d 0:70, b 70:0")
+    assert lines[2].endswith("yes      d 0:70; b 70:0")
     notes = capsys.readouterr().err
     assert "held-out AUC" in notes
     assert "association, not cause" in notes

@@ -145,6 +145,9 @@ def test_huge_families_are_answered_or_refused():
     assert [len(row.add) for row in recommend(record, halves, add=99, top=2)] == [47, 47]
     assert "the nearest needs add 47 del 0" in recommend(record, halves, add=40).notes[0]
     assert not build_index(everything)
+    scores = {f"x{number}": float(number) for number in range(100)}
+    (richest,) = recommend(record, halves, add=99, delete=3, top=1, scores=scores)
+    assert richest.score == sum(range(50, 100))
 
 
 def test_deep_diagrams():
@@ -196,6 +199,7 @@ def test_a_kept_item_that_an_edge_skips():
         ("recommend a c top 9", "there are only 3 answers"),
         ("recommend b c", "already qualifies: its weight in C_alpha - C_beta is 2"),
         ("symbol z(2); recommend a from a z budget 1.5", "over budget 1.5"),
+        ("recommend a c keep a e", "keep has no effect on e: not in the record"),
         ("recommend a from 0", "0 has no terms"),
         ("C_alpha = 0; recommend a", "C_alpha is empty"),
         ("recommend a c + a b d min 2", "1 of 2 records have no answer"),
@@ -265,6 +269,15 @@ def test_columns_read_as_changes_and_a_kept_one_gains_no_value(tmp_path):
         " job: none → clerk        1",
     ]
     assert "own" not in Calculator().run(load + 'recommend D keep "home"')
+
+
+def test_the_order_for_a_user_is_that_of_the_model(monkeypatch):
+    chances = {"17": {"a": 0.5, "b": 0.125}}
+    monkeypatch.setattr(
+        "vsop.workspace.prediction.item_probabilities", lambda _, user: chances[user]
+    )
+    lines = Calculator().run(PAPER + 'recommend a c for "17"').splitlines()
+    assert [line.split()[-1] for line in lines[1:]] == ["score", "0.6250", "0.1250", "0.0000"]
 
 
 def test_adult_equals_a_plain_scan_of_the_file(shared_data, tmp_path):

@@ -88,8 +88,10 @@ def advise(
     results = universe.from_sets({row[3]: 1 for row in rows if row[3] is not None})
     table = Advice(COLUMNS, rows, results, f"For {changes.records_text(universe, records)}:")
     table.score = score
-    table.display = changes.displayed(table, universe, len(records) > 1)
-    table.notes = _notes(records, score, there, stuck, short)
+    brief = [(*row[:-1], row[-1] and _evidence(universe, *row[1:3], score, True)) for row in rows]
+    table.display = changes.displayed(Table(COLUMNS, brief), universe, len(records) > 1)
+    table.notes = changes.idle_keep(universe, records, kept)
+    table.notes += _notes(records, score, there, stuck, short)
     return table
 
 
@@ -130,11 +132,20 @@ def _row(universe: Universe, record: Names, toggled: Names, score: Score) -> tup
     added = tuple(name for name in toggled if name not in record)
     deleted = tuple(name for name in toggled if name in record)
     result = universe.in_order(set(record).symmetric_difference(toggled))
-    places = {universe.group(name): place for place, name in enumerate(toggled)}
-    changed = sorted((*deleted, *added), key=lambda name: places[universe.group(name)])
-    evidence = ", ".join("{} {}:{}".format(name, *score.holders(name)) for name in changed)
+    evidence = _evidence(universe, added, deleted, score, False)
     chances = _chance(score, record), _chance(score, result)
     return record, added, deleted, result, *chances, score.log_odds(result) >= TARGET, evidence
+
+
+def _evidence(universe: Universe, added: Names, deleted: Names, score: Score, brief: bool) -> str:
+    """Such as `job=none 12:80 → job=clerk 95:31; milk 70:4`, or briefly without `job=`."""
+    slots: dict[tuple[str | None, str], list[str]] = {}
+    for name in (*deleted, *added):
+        column = changes.column_of(universe, name)
+        shown = name.removeprefix(f"{column}=") if brief and column else name
+        counts = "{} {}:{}".format(shown, *score.holders(name))
+        slots.setdefault((column, "" if column else name), []).append(counts)
+    return "; ".join(map(" → ".join, slots.values()))
 
 
 def _notes(records: list[Names], score: Score, there: int, stuck: int, short: int) -> list[str]:

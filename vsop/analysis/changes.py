@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from vsop.algebra.value import Value
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Names: TypeAlias = tuple[str, ...]
 Items: TypeAlias = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
+
+_LONGEST_SHOWN = 10  # items; a longer result would push the other columns off the screen
 
 
 def item_names(universe: Universe, items: Items) -> list[str]:
@@ -44,12 +46,16 @@ def protected(
     A column that is kept whole does not change, even in a record that has no value for it.
     """
     kept, barred = set(item_names(universe, keep)), set(item_names(universe, forbid))
-    for key in set(map(universe.group, kept)):
-        if isinstance(key, str) and kept.issuperset(universe.groups[key]):
-            barred.update(universe.groups[key])
+    if kept:
+        barred.update(*_whole_columns(universe, kept))
     if allow is not None:
         barred |= universe.numbers.keys() - item_names(universe, allow)
     return kept, barred
+
+
+def _whole_columns(universe: Universe, names: set[str]) -> list[Names]:
+    keys = {column_of(universe, name) for name in names}
+    return [universe.groups[key] for key in keys if key and names.issuperset(universe.groups[key])]
 
 
 def check_counts(add: int, delete: int, top: int | None) -> None:
@@ -124,14 +130,26 @@ def change_text(universe: Universe, added: Sequence[str], deleted: Sequence[str]
 def displayed(table: Table, universe: Universe, many: bool) -> Table:
     """A table that starts with `record add del result`, as people read it.
 
-    A single record is left to the title, and changes to table columns are spelt as such.
+    A single record is left to the title. Changes to table columns or to long records are spelt
+    as such, without the result.
     """
-    start = 0 if many else 1
     edited = {name for row in table.rows for names in row[1:3] for name in names or ()}
-    if not any(column_of(universe, name) for name in edited):
+    is_long = any(len(row[0]) > _LONGEST_SHOWN for row in table.rows)
+    if not is_long and not any(column_of(universe, name) for name in edited):
+        start = 0 if many else 1
         return Table(table.columns[start:], [row[start:] for row in table.rows])
+    end = None if many else -1
     rows = [
-        (row[0], change_text(universe, row[1] or (), row[2] or ()), *row[4:])[start:]
+        (change_text(universe, row[1] or (), row[2] or ()), *row[4:], row[0])[:end]
         for row in table.rows
     ]
-    return Table(("record", "change", *table.columns[4:])[start:], rows)
+    return Table(("change", *table.columns[4:], "record")[:end], rows)
+
+
+def idle_keep(universe: Universe, records: Sequence[Names], keep: Collection[str]) -> list[str]:
+    """A note if `keep` names an item that it cannot protect, as when a column was meant."""
+    idle = set(keep).difference(*records, *_whole_columns(universe, set(keep)))
+    if not idle:
+        return []
+    names = record_text(universe, universe.in_order(idle)[:5]) + " ..." * (len(idle) > 5)
+    return [f"keep has no effect on {names}: not in {'any' if records[1:] else 'the'} record"]

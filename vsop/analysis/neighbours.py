@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from bisect import bisect_left
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -129,6 +129,15 @@ class Finder:
             found.terms.resize(top)
         return found
 
+    def contenders(self, record: Names, top: int, scores: Mapping[str, float]) -> Matches | None:
+        """Answers among which are the `top` whose items have the highest sum of scores."""
+        found = self.near(record, self._reach.adds + len(record))
+        if found.count() > top + _FEW_TERMS:
+            from vsop.analysis.ranking import best
+
+            found = best(found, top, scores).value or found
+        return self._listed(record, found)
+
     def rows(self, record: Names, found: Matches, heading: Names) -> list[tuple[Any, ...]]:
         """For each match: the heading, what is added and deleted, the result and its weight."""
         numbers, names = self._numbers(record), self._universe.names
@@ -160,6 +169,9 @@ class Finder:
             if found.count() > top + _FEW_TERMS and top <= MAX_ANSWERS:
                 nearer = within(most - 1)
                 found = nearer + _first(found - nearer, top - nearer.count(), len(record) + most)
+        return self._listed(record, found)
+
+    def _listed(self, record: Names, found: Value) -> Matches | None:
         if not found:
             return None
         check_answers(found.count())

@@ -75,6 +75,8 @@ def ranked(
 
 
 def _checked(name: str, score: Any) -> Score:
+    if type(score) is float and math.isfinite(score):  # abstract classes are slow to test for
+        return score
     if isinstance(score, numbers.Integral):
         return int(score)
     if not isinstance(score, numbers.Real | Decimal) or not math.isfinite(score):

@@ -101,7 +101,10 @@ class Recommendations(Table):
         self._found = []
         self._count = 0
         for names in compared:
-            found = self._finder.matches(names, top if scores is None else None)
+            if scores is None or top is None:
+                found = self._finder.matches(names, top)
+            else:
+                found = self._finder.contenders(names, top, scores)
             self._found.append(found)
             self._count += int(len(records) > 1) if found is None else found.terms.size
             check_answers(self._count)
@@ -116,6 +119,7 @@ class Recommendations(Table):
 
     @cached_property
     def rows(self) -> list[tuple[Any, ...]]:  # type: ignore[override]
+        """The answers, record by record."""
         rows: list[tuple[Any, ...]] = []
         for record, compared, found in zip(self._records, self._compared, self._found, strict=True):
             if found is not None:
@@ -132,6 +136,7 @@ class Recommendations(Table):
 
     @cached_property
     def value(self) -> Value:  # type: ignore[override]
+        """The terms that were reached, with their weights."""
         universe = self._source.universe
         if self._scores is not None:
             return universe.from_sets({row[3]: row[4] for row in self.rows if row[4]})
@@ -142,25 +147,29 @@ class Recommendations(Table):
 
     @cached_property
     def title(self) -> str:  # type: ignore[override]
+        """What was searched, and for which record."""
         whom = changes.records_text(self._source.universe, self._records)
         return f"From {self._label}, for {whom}:" if self._label else f"For {whom}:"
 
     @cached_property
     def display(self) -> Table:  # type: ignore[override]
+        """The rows as people read them."""
         return changes.displayed(self, self._source.universe, len(self._records) > 1)
 
     @cached_property
     def notes(self) -> list[str]:  # type: ignore[override]
+        """Why there is no answer, which takes further searches, or fewer than were asked for."""
         label, unanswered = self._label or "the value", self._found.count(None)
+        notes = changes.idle_keep(self._source.universe, self._records, self._rules.kept)
         if len(self._records) > 1:
             note = (
                 f"{unanswered:,} of {len(self._records):,} records have no answer; "
                 "advise can suggest changes that are not in the data"
             )
-            return [note] if unanswered else []
+            return [*notes, note] if unanswered else notes
         weight = self._source[self._compared[0]]
         qualifies = weight != 0 and weight >= self._rules.min_weight
-        notes = [f"the record already qualifies: its weight in {label} is {weight}"] * qualifies
+        notes += [f"the record already qualifies: its weight in {label} is {weight}"] * qualifies
         if unanswered:
             notes += why_none(self._compared[0], self._source, self._rules, label, qualifies)
         elif self._top is not None and len(self) < self._top:
