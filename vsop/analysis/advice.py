@@ -88,7 +88,7 @@ def advise(
     results = universe.from_sets({row[3]: 1 for row in rows if row[3] is not None})
     table = Advice(COLUMNS, rows, results, f"For {changes.records_text(universe, records)}:")
     table.score = score
-    brief = [(*row[:-1], row[-1] and _evidence(universe, *row[1:3], score, True)) for row in rows]
+    brief = [(*r[:-1], r[-1] and _evidence(universe, r[1], r[2], score, True)) for r in rows]
     table.display = changes.displayed(Table(COLUMNS, brief), universe, len(records) > 1)
     table.notes = changes.idle_keep(universe, records, kept)
     table.notes += _notes(records, score, there, stuck, short)
