@@ -19,7 +19,8 @@ from vsop.shell.terminal import TerminalOutput
 ORDERS = """
 WITH purchases AS (
     SELECT household_id AS household, basket_id AS basket, transaction_timestamp AS time,
-        lower(concat_ws(', ', product_type, package_size)) AS product,
+        regexp_replace(lower(concat_ws(', ', product_type, package_size)), ' +', ' ', 'g')
+            AS product,
         product_category AS category, round(sales_value / quantity, 2) AS price
     FROM transactions JOIN products USING (product_id)
     WHERE quantity > 0 AND sales_value > 0 AND product_type IS NOT NULL

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ class History:
 
     def __post_init__(self) -> None:
         for kind, names in (("user", self.users), ("item", self.items)):
-            if not all(isinstance(name, str) for name in names) or len(set(names)) < len(names):
+            if not all(map(isinstance, names, repeat(str))) or len(set(names)) < len(names):
                 raise HrmError(f"{kind} names must be distinct pieces of text")
         _check_starts("basket_starts", self.basket_starts, len(self.purchases))
         _check_starts("user_starts", self.user_starts, self.basket_count)

@@ -23,11 +23,11 @@ Progress = Callable[[float], None]
 """Called often during a long job with the share of it that is done."""
 
 Scorer = Callable[[int, int], Tensor]
-"""Gives a fresh row of scores, one for each item, for a query's users from `start` up to `stop`."""
+"""Gives rows of item scores, which may be overwritten, for a query's users `start` to `stop`."""
 
 # Scores are made a block at a time: small enough for the processor's cache, whatever the shop.
-_BLOCK_CELLS = 1 << 21
-_LEAST_BLOCK_ROWS = 16
+_BLOCK_CELLS = 1 << 20
+_LEAST_BLOCK_ROWS = 32
 _MOST_WEIGHTS = 1 << 30
 
 

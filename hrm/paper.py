@@ -12,6 +12,7 @@ from hrm.history import History
 from hrm.losses import Candidates
 from hrm.model import Query, Scorer
 from hrm.ragged import Floats, Ints, owners, take_rows
+from hrm.ranking import Products, exponentials
 from hrm.settings import ALL_SETTINGS, Settings
 from hrm.training import GradientModel, Lessons, Pace
 
@@ -102,7 +103,8 @@ class Hrm(GradientModel):
         )
         last, starts = take_rows(past.basket_starts, past.user_starts[1:] - 1)
         hybrid = self._hybrid(query.users, starts, vectors[self._tensor(past.purchases[last])])
-        return lambda start, stop: torch.addmm(offsets, hybrid[start:stop], vectors.T).softmax(1)
+        logits = Products(hybrid, vectors, offsets)
+        return lambda start, stop: exponentials(logits.rows(start, stop), logits.reach)
 
 
 class AvgAvg(Hrm):

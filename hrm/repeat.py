@@ -14,6 +14,7 @@ from hrm.features import Features, Habits, Pasts, feature_count
 from hrm.history import History
 from hrm.model import Query, Scorer
 from hrm.ragged import Floats, Ints, owners, starts_of, take_rows
+from hrm.ranking import Products, exponentials
 from hrm.seasons import PERIODS, fit_seasons, next_periods
 from hrm.settings import Settings
 from hrm.training import GradientModel, Lessons, Pace
@@ -126,14 +127,14 @@ class Repeat(GradientModel):
         habits, trust = self._habit_scores(features), _trust(features)
         habits += offsets[items] * (1 - trust)  # only the dot product is to be scaled
         periods = next_periods(query.past, lifts.detach().cpu().numpy(), self.history.times)
+        logits, seasons = Products(hybrid, vectors, offsets), Products(self._tensor(periods), lifts)
+        reach = logits.reach + float(habits.abs().max())
 
         def scores(start: int, stop: int) -> Tensor:
-            logits = torch.addmm(offsets, hybrid[start:stop], vectors.T)
-            own = slice(pasts.starts[start], pasts.starts[stop])
+            block, own = logits.rows(start, stop), slice(pasts.starts[start], pasts.starts[stop])
             cells = (rows[own] - start, items[own])
-            logits[cells] = logits[cells] * trust[own] + habits[own]
-            amounts = logits.softmax(1)
-            return amounts.mul_(torch.mm(self._tensor(periods[start:stop]), lifts.T, out=logits))
+            block[cells] = block[cells] * trust[own] + habits[own]
+            return exponentials(block, reach).mul_(seasons.rows(start, stop))
 
         return scores
 

@@ -144,13 +144,20 @@ def test_top_k_agrees_with_torch(width):
     assert all(map(torch.equal, top_k(scores, 5), scores.topk(5)))
 
 
+@pytest.mark.parametrize("name", ["repeat", "avgavg"])
+def test_huge_vectors_do_not_overflow(name):
+    model = hrm.create(name, dim=4, epochs=1).fit(SMALL).requires_grad_(False)
+    model.weights["item_vectors"].mul_(1000)
+    assert model.probabilities("ann").max() == pytest.approx(1)
+
+
 def test_scores_are_made_a_block_at_a_time(monkeypatch):
     shapes = []
     monkeypatch.setattr("hrm.model.top_k", lambda s, k: shapes.append(s.shape) or top_k(s, k))
     history = History.from_baskets({user: [[user], [user + 1]] for user in range(3000)})
     items, _ = hrm.create("avgavg", dim=2, epochs=1).fit(history).recommend_all()
     assert items.shape == (3000, 5)
-    assert max(rows * columns for rows, columns in shapes) <= 1 << 21
+    assert max(rows * columns for rows, columns in shapes) <= 1 << 20
 
 
 def test_divergence_is_an_error():
