@@ -86,7 +86,7 @@ def given_cost(universe: Universe, name: str) -> Decimal:
     if name not in universe.costs:
         raise VsopError(
             f"budget needs the cost of {universe.spell(name)}, which was given none",
-            "declare it before its first use, as in symbol milk(1.20); or keep or forbid it",
+            f"give it one, as in: set_cost {universe.spell(name)} to 1.20; or keep or forbid it",
         )
     return universe.costs[name]
 

@@ -1,11 +1,22 @@
-"""`load` and `row`."""
+"""`load`, `row` and `set_cost`."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError
-from vsop.language.arguments import COLUMN, COLUMNS, COUNT, FILE, FLAG, TEXT, Argument, Call
+from vsop.language.arguments import (
+    COLUMN,
+    COLUMNS,
+    COUNT,
+    FILE,
+    FLAG,
+    ITEMS,
+    NUMBER,
+    TEXT,
+    Argument,
+    Call,
+)
 from vsop.language.registry import Clause, Command, Kind, operand
 
 if TYPE_CHECKING:
@@ -121,3 +132,16 @@ def row(call: Call) -> Value:
     if call.workspace.data is None:
         raise VsopError("no file has been loaded", 'start with: load table "FILE"')
     return call.workspace.data.row(call.operand)
+
+
+@Command(
+    "set_cost",
+    "Gives a cost to symbols that exist already, such as loaded items.",
+    "F = tea + tea milk\nset_cost tea milk to 1.20\nF where cost < 2",
+    operand(ITEMS, "Items, or columns in double quotes."),
+    [Clause("to", NUMBER, "The cost of each.", required=True)],
+)
+def set_cost(call: Call) -> None:
+    """Sets costs."""
+    for name in call.operand:
+        call.universe.set_cost(name, call.options["to"])
