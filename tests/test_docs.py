@@ -12,6 +12,7 @@ To write the present outputs into some pages: `python tests/test_docs.py docs/PA
 
 import io
 import re
+import runpy
 import shutil
 import sys
 import tempfile
@@ -87,6 +88,11 @@ def test_a_wrong_output_is_noticed():
     assert rewritten(page.format(" 3 a\n", "")) == page.format(" 2 a\n", error)
     for shown in ("...\n", " 2 a\nnote: new symbol: a\n"):
         assert rewritten(page.format(shown, error)) == page.format(shown, error)
+
+
+def test_the_reference_is_current():
+    made = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))
+    assert made["PAGE"].read_text(encoding="utf-8") == made["reference"](), "run: make reference"
 
 
 if __name__ == "__main__":
