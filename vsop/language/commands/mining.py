@@ -87,7 +87,7 @@ _miner("M", "maximal", False, "The sets of FreqPatA that are inside no other.")
     '"MODE" "FILE" k ["ORDER"]',
     "The patterns that k or more lines of a file of numbers hold; item n is the symbol xn. MODE is "
     "F (all), C (closed) or M (maximal), and with Q after it each is weighted by its support.",
-    "",
+    'Lcm("CQ" "examples/numbers.dat" 2)',
 )
 def lcm(workspace: Workspace, *literals: str | int) -> Value:
     """Mines a file."""
