@@ -16,6 +16,7 @@ import timeit
 from pathlib import Path
 
 import pexpect
+from harness import heading, row
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
@@ -76,9 +77,9 @@ def main() -> None:
         "Tab, where all items match": completion(calculator, "it", runs),
         "Tab, on a later word of a name": completion(calculator, "4999", runs),
     }
-    print("| Work | vsop, ms | Baseline, ms | Ratio |\n|---|---|---|---|")
+    heading("Work", "vsop, ms", "Baseline, ms", "Ratio")
     for work, (ours, theirs) in rows.items():
-        print(f"| {work} | {ours * 1000:.0f} | {theirs * 1000:.0f} | {ours / theirs:.2f} |")
+        row(work, ours * 1000, theirs * 1000, ours / theirs)
 
 
 if __name__ == "__main__":
