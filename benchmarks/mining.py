@@ -1,8 +1,8 @@
 """Mining through the Python API against pyfim, on the FIMI files.
 
-Both sides start from lists of names. vsop's time includes building the diagram of the baskets, and
-ends with the patterns as a value; pyfim's ends with a list. In the last row, each is a whole
-process that reads the file.
+Both sides start from lists of names. vsop first builds the diagram of the baskets, which later
+questions share, and ends with the patterns as a value; pyfim ends with a list. The ratio counts
+both of vsop's steps. In the last row, each is a whole process that reads the file.
 """
 
 import argparse
@@ -32,13 +32,14 @@ CASES = [
 TARGETS = {"all": "s", "closed": "c", "maximal": "m", "rules": "r"}
 PYFIM_SCRIPT = """import fim, sys
 rows = [line.split() for line in open(sys.argv[1])]
-print(len(fim.fpgrowth(rows, supp=-int(sys.argv[2]), zmin=0, report="a")))"""
+print(len(fim.fpgrowth(rows, supp=-int(sys.argv[2]), zmin=1, report="a")) + 1)  # the empty set"""
 
 
-def compare(rows: list[list[str]], kind: str, least: int) -> tuple[int, float, float]:
-    """The number of results, and the seconds that vsop and pyfim take to find them."""
+def compare(rows: list[list[str]], kind: str, least: int) -> tuple[int, float, float, float]:
+    """The number of results, and the seconds of vsop's two steps and of pyfim."""
     start = time.perf_counter()
     baskets = Universe().from_sets(rows)
+    built = time.perf_counter()
     if kind == "rules":
         table = rules(baskets, least, "60%", max_then=1)
     else:
@@ -57,7 +58,7 @@ def compare(rows: list[list[str]], kind: str, least: int) -> tuple[int, float, f
         ours = {term: count for term, count in found.terms() if term}
         theirs = {frozenset(items): count for items, count in listed}
     require_equal(kind, ours, theirs)
-    return len(ours), middle - start, end - middle
+    return len(ours), built - start, middle - built, end - middle
 
 
 def main() -> None:
@@ -65,11 +66,31 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--quick", action="store_true", help="use high supports")
     quick = parser.parse_args().quick
-    heading("File", "Kind", "Least count", "Results", "vsop, s", "pyfim, s", "Times faster")
+    heading(
+        "File",
+        "Kind",
+        "Least count",
+        "Results",
+        "Building, s",
+        "Mining, s",
+        "pyfim, s",
+        "Times faster",
+    )
     for name, kind, *supports in CASES:
         lines = (DATA / "fimi" / name).read_text().replace(",", " ").splitlines()
-        count, ours, theirs = compare([line.split() for line in lines], kind, supports[quick])
-        row(name, kind, supports[quick], f"{count:,}", ours, theirs, theirs / ours)
+        count, building, mining, theirs = compare(
+            [line.split() for line in lines], kind, supports[quick]
+        )
+        row(
+            name,
+            kind,
+            supports[quick],
+            f"{count:,}",
+            building,
+            mining,
+            theirs,
+            theirs / (building + mining),
+        )
     path, least, repeats = DATA / "fimi" / "retail.dat", *((500, 1) if quick else (10, 3))
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "mine.vsop")
@@ -77,7 +98,7 @@ def main() -> None:
         own = measure([*VSOP, script], repeats)
     peer = measure([sys.executable, "-c", PYFIM_SCRIPT, path, str(least)], repeats)
     require_equal("whole process", own.words, peer.words)
-    times = (own.seconds, peer.seconds, peer.seconds / own.seconds)
+    times = (None, own.seconds, peer.seconds, peer.seconds / own.seconds)
     row(path.name, "whole process", least, f"{int(own.words[0]):,}", *times)
 
 

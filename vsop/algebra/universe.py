@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 import os
 from array import array
+from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -61,12 +63,15 @@ class Universe:
     @property
     def order(self) -> list[str]:
         """All names, from the top."""
-        return [self.names[number] for number in self.manager.store.order()]
+        with self.manager.lock:  # an operation may be trying another order
+            return [self.names[number] for number in self.manager.store.order()]
 
     def in_order(self, names: Iterable[str]) -> tuple[str, ...]:
         """Some declared names, from the top."""
-        levels = self.manager.store.symbol_levels()
-        return tuple(sorted(names, key=lambda name: levels[self.number(name)]))
+        names = list(names)
+        with self.manager.lock:
+            levels = self.manager.store.symbol_levels()
+            return tuple(sorted(names, key=lambda name: levels[self.number(name)]))
 
     def number(self, name: str) -> int:
         """The kernel's number for a declared symbol."""
@@ -240,12 +245,12 @@ class Universe:
         New names are declared as they are met; those of one unordered set, in sorted order.
         """
         codes, offsets = array("i"), array("q", [0])
-        seen: dict[str, int] = {}
+        seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         for items in sets:
             if isinstance(items, str):
                 raise VsopError(f"expected a set of names, not the text {items!r}")
             row = sorted(items, key=str) if isinstance(items, set | frozenset) else items
-            codes.extend([seen.setdefault(name, len(seen)) for name in row])
+            codes.extend(map(seen.__getitem__, row))
             offsets.append(len(codes))
         weights = sets.values() if isinstance(sets, Mapping) else None
         return self.from_rows(list(seen), offsets, codes, weights)

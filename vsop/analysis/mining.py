@@ -7,7 +7,6 @@ import operator
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from typing import TypeAlias
 
 from vsop.algebra.decimals import exact_decimal
@@ -15,7 +14,7 @@ from vsop.algebra.names import integer_text
 from vsop.algebra.value import Value
 from vsop.analysis.table import Table
 from vsop.errors import VsopError, suggestion
-from vsop.kernel.association import MEASURES, find_rules, measure
+from vsop.kernel.association import MEASURES, find_rules
 from vsop.limits import MAX_PATTERN_ROWS, MAX_RULE_PATTERNS, MAX_SYMBOLS
 
 Share: TypeAlias = int | float | Decimal | Fraction | str
@@ -121,7 +120,7 @@ def rules(
             f"{MAX_RULE_PATTERNS:,}",
             _FEWER,
         )
-    count, best = baskets.universe.manager.query(
+    count, rows = baskets.universe.manager.query(
         find_rules,
         found.root,
         confidence.as_integer_ratio(),
@@ -130,18 +129,15 @@ def rules(
         None if top is None or top > MAX_PATTERN_ROWS else top,
         MAX_SYMBOLS if max_then is None else min(max_then, MAX_SYMBOLS),
         MAX_PATTERN_ROWS,
+        baskets.universe.names,
+        kinds,
     )
-    if count and not best:
+    if count and not rows:
         raise VsopError(
             f"there are {count:,}{' or more' * (count >= 10 * MAX_PATTERN_ROWS)} rules, "
             f"and a table lists at most {MAX_PATTERN_ROWS:,}",
             f"add top 100, raise the confidence, {_FEWER}",
         )
-    named = cache(lambda side: tuple(map(baskets.universe.names.__getitem__, side)))
-    rows = [
-        (named(left), named(right), both, *[measure(kind, *amounts) for kind in kinds])
-        for left, right, both, amounts in best
-    ]
     notes = []
     if not rows and top != 0:
         if found.where_size(">=", 2):

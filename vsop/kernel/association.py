@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from heapq import merge
+from itertools import islice
 from typing import Any
 
 import cython
@@ -20,10 +22,12 @@ MEASURES = (
     *("support", "confidence", "lift", "leverage", "conviction", "zhangs_metric", "jaccard"),
     *("certainty", "kulczynski", "if_support", "then_support"),
 )
+LAST_FALLING = cython.declare(cython.int, 4)  # up to it, none rises with the count of a side
+SORTED_AT_ONCE = 1 << 17
 INFINITY = cython.declare(cython.double, float("inf"))
 
 
-@cython.ccall
+@cython.cfunc
 @cython.exceptval(check=False)
 def measure(
     kind: cython.int,
@@ -73,12 +77,14 @@ def find_rules(
     top: int | None,
     max_then: int,
     most: int,
+    labels: Any,
+    kinds: list[int],
 ) -> tuple[int, list[tuple[Any, ...]]]:
-    """How many rules there are, and the `top` best by a measure, then confidence, then count.
+    """A count, and the `top` best rules by a measure, then by confidence, then by their count.
 
-    A rule needs a confidence, given as a fraction, and some measures' `floors`. It comes as its
-    sides' symbols, its count, and the arguments of `measure`. Without `top`, none come if there
-    are over `most`, and counting stops at ten times that.
+    A rule needs a confidence, given as a fraction, and some measures' `floors`. It comes as the
+    `labels` of each side's symbols, its count, and the measures of some `kinds`. Without `top`,
+    none come if there are over `most`; the count says how many, and stops at ten times that.
     """
     search: _Search = _Search(store, patterns)
     search.require(confidence, floors, by, max_then)
@@ -87,7 +93,7 @@ def find_rules(
         if top > most:
             return top, []
     search.run(top, 1 << 62 if top else 0)
-    return search.found, search.listed()
+    return search.found, search.listed(labels, kinds)
 
 
 @cython.final
@@ -226,7 +232,11 @@ class _Search:
             whole_left: cython.int = left
             for item in range(moved + 1, self.size):
                 whole_left = self.extended(whole_left, item)
-            if whole_left and self.rank.data[whole_left] <= most:
+            if (
+                whole_left
+                and self.rank.data[whole_left] <= most
+                and self.has_hope(pattern, whole_left)
+            ):
                 whole_right: cython.int = self.extended(right, moved)
                 self.offer(pattern, whole_left, whole_right)
                 self.divide(pattern, moved + 1, left, whole_right, room - 1)
@@ -234,9 +244,34 @@ class _Search:
         return 0
 
     @cython.cfunc
+    @cython.exceptval(check=False)
+    def beats_worst(
+        self, score: cython.double, confidence: cython.double, rank: cython.int
+    ) -> cython.bint:
+        """Whether such a rule is among the best so far. Of equals, the first wins."""
+        if score != self.worst_score:
+            return score > self.worst_score
+        if confidence != self.worst_confidence:
+            return confidence > self.worst_confidence
+        return rank > self.worst_rank
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def has_hope(self, pattern: cython.int, left: cython.int) -> cython.bint:
+        """Whether a rule with this left side, or part of it, could be kept or must be counted."""
+        if not self.wanted or self.by > LAST_FALLING:
+            return True
+        rank: cython.int = self.rank.data[pattern]
+        total: cython.double = self.amounts[self.rank.data[0]]
+        both: cython.double = self.amounts[rank]
+        a: cython.double = self.amounts[self.rank.data[left]]
+        best: cython.double = measure(self.by, total, both, a, both)
+        return self.beats_worst(best, measure(1, total, both, a, both), rank)
+
+    @cython.cfunc
     @cython.exceptval(-1, check=False)
     def offer(self, pattern: cython.int, left: cython.int, right: cython.int) -> cython.int:
-        """Counts a rule, and keeps it if it may be among the best. Of equals, the first wins."""
+        """Counts a rule, and keeps it if it may be among the best."""
         rank: cython.int = self.rank.data[pattern]
         total: cython.double = self.amounts[self.rank.data[0]]
         both: cython.double = self.amounts[rank]
@@ -249,13 +284,8 @@ class _Search:
                 return 0
         self.found += 1
         score: cython.double = measure(self.by, total, both, a, b)
-        if score < self.worst_score:
-            return 0
         confidence: cython.double = measure(1, total, both, a, b)
-        if score == self.worst_score and (
-            confidence < self.worst_confidence
-            or (confidence == self.worst_confidence and rank <= self.worst_rank)
-        ):
+        if not self.beats_worst(score, confidence, rank):
             return 0
         self.kept.append((score, confidence, rank, -self.found, left, right))
         if len(self.kept) > 2 * self.wanted:
@@ -266,29 +296,31 @@ class _Search:
         return 0
 
     def trim(self) -> None:
-        """Keeps only the best rules, best first."""
-        self.kept.sort(reverse=True)
-        del self.kept[self.wanted :]
+        """Keeps only the best rules, best first. It sorts in parts, so that Ctrl-C is heard."""
+        parts = []
+        for start in range(0, len(self.kept), SORTED_AT_ONCE):
+            self.store.poll()
+            parts.append(sorted(self.kept[start : start + SORTED_AT_ONCE], reverse=True))
+        self.kept = list(islice(merge(*parts, reverse=True), self.wanted))
 
-    def listed(self) -> list[tuple[Any, ...]]:
+    def listed(self, labels: Any, kinds: list[int]) -> list[tuple[Any, ...]]:
         """The rules that were kept."""
         self.trim()
-        sides: dict[int, tuple[int, ...]] = {}
+        sides: dict[Any, tuple[Any, ...]] = {}
         rules = []
+        total: cython.double = self.amounts[self.rank.data[0]]
         for _, _, rank, _, left, right in self.kept:
             self.store.step()
             for side in (left, right):
                 if side not in sides:
                     self.spell(side)
-                    symbols = [self.items.data[index] for index in range(self.size)]
-                    sides[side] = tuple(symbols[::-1])
-            amounts = (
-                self.amounts[self.rank.data[0]],
-                self.amounts[rank],
-                self.amounts[self.rank.data[left]],
-                self.amounts[self.rank.data[right]],
-            )
-            rules.append((sides[left], sides[right], self.counts[rank], amounts))
+                    names = [labels[self.items.data[index]] for index in range(self.size)]
+                    sides[side] = tuple(names[::-1])
+            both: cython.double = self.amounts[rank]
+            a: cython.double = self.amounts[self.rank.data[left]]
+            b: cython.double = self.amounts[self.rank.data[right]]
+            scores = [measure(kind, total, both, a, b) for kind in kinds]
+            rules.append((sides[left], sides[right], self.counts[rank], *scores))
         return rules
 
 

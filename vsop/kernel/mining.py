@@ -17,19 +17,22 @@ from vsop.kernel.diagram import assemble
 from vsop.kernel.measures import symbol_sums
 from vsop.kernel.orders import from_terms
 from vsop.kernel.projection import RowMiner
+from vsop.kernel.store import SMALL_BITS
 from vsop.kernel.termwise import RELATIONS
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Node
     from cython.cimports.vsop.kernel.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.filters import by_size
-    from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, Store, new_tag
+    from cython.cimports.vsop.kernel.measures import node_sums
+    from cython.cimports.vsop.kernel.store import BIG, LEAF, ONE, ZERO, Store, new_tag
     from cython.cimports.vsop.kernel.termwise import Rule, combine, plain
 else:
     from vsop.kernel.buffers import Node
     from vsop.kernel.diagram import Diagram, flatten
     from vsop.kernel.filters import by_size
-    from vsop.kernel.store import LEAF, ONE, ZERO, Store, new_tag
+    from vsop.kernel.measures import node_sums
+    from vsop.kernel.store import BIG, LEAF, ONE, ZERO, Store, new_tag
     from vsop.kernel.termwise import Rule, combine, plain
 
 # By kind of pattern: the rule that takes from a family those that one more item covers.
@@ -105,9 +108,12 @@ def _mine_in_order(
             "patterns are counted in positive weights, and this value has negative ones",
             "keep the other terms with: where weight > 0",
         )
+    total = node_sums(store, diagram, True, False).get(diagram.root)
+    if total < least:
+        return ZERO
     symbols = sorted(diagram.symbols(), key=store.symbol_levels().__getitem__)
     weighted = counted or kind == "closed"
-    rows = RowMiner(store, symbols, least, KINDS[kind], weighted)
+    rows = RowMiner(store, symbols, least, KINDS[kind], weighted, total.bit_length() > SMALL_BITS)
     if patience is not None:
         rows.watch(partial(_check_order, store, f, symbols, least), patience)
     # Whether a pattern is closed or maximal shows among those of one more item.
@@ -116,7 +122,7 @@ def _mine_in_order(
     # Another order does not change how many cells there are, so what was listed is listed again.
     result: cython.int = rows.mine(f, room, budget if patience is not None else 1 << 62)
     if result < 0:
-        rows.watch(None, 0)
+        rows = RowMiner(store, symbols, least, KINDS[kind], weighted, False)
         miner: _Miner = _Miner(store, rows, least, KINDS[kind], weighted)
         miner.most_terms = diagram.size
         miner.budget = budget
@@ -177,7 +183,8 @@ class _Miner:
             return ZERO
         if x.symbol == LEAF or room == 0:
             return total if self.weighted else ONE
-        if support.bit_length() <= 62 and store.weight(_summed(store, False, f)) <= self.most_terms:
+        small: cython.bint = store.nodes[total].low != BIG
+        if small and store.weight(_summed(store, False, f)) <= self.most_terms:
             result = self.rows.mine(f, store.levels.size if room < 0 else room, self.budget)
         if result < 0:
             high: cython.int = self.split(x.high, max(room - 1, -1))

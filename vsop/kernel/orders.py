@@ -60,12 +60,13 @@ def from_terms(store: Store, f: int, per_node: int) -> int:
     offsets: Longs = Longs(1)
     codes: Ints = Ints()
     weights = []
+    shared: dict[object, int] = {}  # one object for each weight, since rows are read out of order
     for term, weight in Terms(diagram, {symbol: code for code, symbol in enumerate(sums)}):
         for code in term:
             store.step()
             codes.push(code)
         offsets.push(codes.size)
-        weights.append(weight)
+        weights.append(shared.setdefault(weight, weight))
     return build(store, list(sums), offsets.view(), codes.view(), weights)
 
 

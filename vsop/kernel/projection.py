@@ -9,6 +9,7 @@ that is in every row is *perfect*: it changes no support, so it is taken out of 
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import cython
 
@@ -17,16 +18,17 @@ from vsop.limits import default_memory
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Ints, Longs, Node
-    from cython.cimports.vsop.kernel.store import BIG, LEAF, ONE, ZERO, Store, small_weight
+    from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, Store, small_weight
     from cython.cimports.vsop.kernel.termwise import Rule, combine
 else:
     from vsop.kernel.buffers import Ints, Longs, Node
-    from vsop.kernel.store import BIG, LEAF, ONE, ZERO, Store, small_weight
+    from vsop.kernel.store import LEAF, ONE, ZERO, Store, small_weight
     from vsop.kernel.termwise import Rule, combine
 
 END = cython.declare(cython.int, -1)
 HEADER = cython.declare(cython.int, 3)
 SMALL = cython.declare(cython.longlong, 1 << 62)
+FREQUENT = cython.declare(cython.int, 2)  # stands for a big count that is enough
 TABLE_BITS = cython.declare(cython.int, 16)
 TABLE_ENTRIES_PER_ROW = cython.declare(cython.int, 16)
 MEMO_CELLS = cython.declare(cython.longlong, 1 << 22)
@@ -60,9 +62,13 @@ class RowMiner:
     A projection is a header (room for more items, total weight, number of items), the symbol of
     each item from the top (negated if perfect), and rows. A row is a link to another row, a weight,
     its items' indexes, rising, and `END`.
+
+    If the total weight is `big`, too large for a cell, each weight is the id of its leaf.
     """
 
     store: Store
+    big: cython.bint
+    exact_least: Any
     least: cython.longlong
     rule: cython.int  # takes from a family the patterns that those with one more item cover; or 0
     weighted: cython.bint
@@ -79,7 +85,8 @@ class RowMiner:
     table: Longs
     bits: Ints
     branch_of: Ints
-    total: cython.longlong
+    total: cython.longlong  # to compare with `counts`
+    support: cython.longlong  # the same, as a weight
     rows: cython.longlong
     cells: cython.longlong
     digest: cython.longlong
@@ -91,14 +98,16 @@ class RowMiner:
     on_slow: Callable[[], object] | None
 
     def __init__(
-        self, store: Store, symbols: list[int], least: int, rule: int, weighted: bool
+        self, store: Store, symbols: list[int], least: int, rule: int, weighted: bool, big: bool
     ) -> None:
         """`symbols` are all that the database uses, from the top."""
         self.store = store
-        self.least = min(least, SMALL)
+        self.big = big
+        self.exact_least = least
+        self.least = FREQUENT if big else min(least, SMALL)
         self.rule = rule
         self.weighted = weighted
-        self.cap = SMALL if weighted else self.least
+        self.cap = SMALL if weighted or big else self.least
         self.stack = Longs(HEADER)
         self.stack.data[2] = len(symbols)
         self.place = Ints(max(symbols, default=0) + 1)
@@ -125,10 +134,9 @@ class RowMiner:
         self.patience = SMALL if on_slow is None else rounds
 
     def mine(self, f: cython.int, room: cython.int, budget: cython.longlong) -> int:
-        """The patterns of `f`; or -1 if its rows take over `budget` cells, or weigh too much."""
+        """The patterns of `f`, which has some; or -1 if its rows take over `budget` cells."""
         path: Ints = Ints()
         first: cython.longlong = 0
-        total: cython.longlong = 0
         index: cython.int
         self.stack.size = self.base
         while f != ZERO or path.size:
@@ -140,13 +148,9 @@ class RowMiner:
             while self.store.nodes[f].symbol != LEAF:
                 path.push(f)
                 f = self.store.nodes[f].high
-            weight: cython.longlong = SMALL
-            if self.store.nodes[f].low != BIG:
-                weight = small_weight(self.store.nodes[f])
-            weight = min(weight, self.cap)
-            total += weight
+            weight: cython.longlong = f if self.big else small_weight(self.store.nodes[f])
             budget -= path.size
-            if total >= SMALL or budget < 0:
+            if budget < 0:
                 return -1
             row: cython.longlong = self.take(path.size + 3)
             cells: cython.p_longlong = self.stack.data
@@ -157,7 +161,7 @@ class RowMiner:
             f = ZERO
         if self.on_slow is not None:
             self.patience *= max(self.stack.size, 1 << 14)
-        return ZERO if total < self.least else self.project(first, 0, 0, self.base - 1, room)
+        return self.project(first, 0, 0, self.base - 1, room)
 
     @cython.cfunc
     @cython.inline
@@ -179,7 +183,9 @@ class RowMiner:
     @cython.exceptval(-1, check=False)
     def leaf(self, support: cython.longlong) -> cython.int:
         """The empty pattern."""
-        return self.store.small_leaf(support) if self.weighted else ONE
+        if not self.weighted:
+            return ONE
+        return support if self.big else self.store.small_leaf(support)
 
     @cython.cfunc
     @cython.inline
@@ -187,6 +193,16 @@ class RowMiner:
     def with_perfect(self, symbol: cython.int, patterns: cython.int) -> cython.int:
         """The patterns, given one more item that is in every row."""
         return self.store.node(symbol, ZERO if self.rule else patterns, patterns)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def all_perfect(self, frame: cython.longlong, support: cython.longlong) -> cython.int:
+        """The patterns of a projection that is as good as one row."""
+        result: cython.int = self.leaf(support)
+        index: cython.int
+        for index in range(self.stack.data[frame + 2] - 1, -1, -1):
+            result = self.with_perfect(abs(self.stack.data[frame + HEADER + index]), result)
+        return result
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -202,7 +218,12 @@ class RowMiner:
 
         The parent's perfect items among those are listed at `perfect`.
         """
-        touched: cython.int = self.count(first, perfect)
+        touched: cython.int = self.count_big(first) if self.big else self.count(first)
+        while self.stack.data[perfect] != END:
+            self.seen.data[touched] = self.stack.data[perfect]
+            self.counts.data[self.stack.data[perfect]] = self.total
+            touched += 1
+            perfect += 1
         self.patience -= self.cells
         if self.patience < 0 and self.on_slow is not None:
             self.on_slow()
@@ -211,7 +232,7 @@ class RowMiner:
         frame: cython.longlong = self.take(HEADER + frequent)
         cells: cython.p_longlong = self.stack.data
         room = min(room, frequent)
-        cells[frame], cells[frame + 1], cells[frame + 2] = room, self.total, frequent
+        cells[frame], cells[frame + 1], cells[frame + 2] = room, self.support, frequent
         free: cython.int = 0
         index: cython.int
         for index in range(frequent):
@@ -226,8 +247,13 @@ class RowMiner:
             self.counts.data[item] = 0
         result: cython.int
         if room == 0:
-            result = self.leaf(self.total)
-        elif free <= TABLE_BITS and 1 << free <= TABLE_ENTRIES_PER_ROW * self.rows:
+            result = self.leaf(self.support)
+        elif free == 0:
+            result = self.all_perfect(frame, self.support)
+        elif (
+            free <= (0 if self.big else TABLE_BITS)
+            and 1 << free <= TABLE_ENTRIES_PER_ROW * self.rows
+        ):
             self.tabulate(first, frame, free)
             result = self.from_table(frame, 0, 0, room)
         else:
@@ -238,15 +264,17 @@ class RowMiner:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def count(self, row: cython.longlong, perfect: cython.longlong) -> cython.int:
+    def count(self, row: cython.longlong) -> cython.int:
         """Finds the support of each item. Lists the items in `seen`, and says how many."""
         cells: cython.p_longlong = self.stack.data
         counts: cython.p_longlong = self.counts.data
         seen: cython.p_int = self.seen.data
         touched: cython.int = 0
         self.total = self.rows = self.cells = 0
+        following: cython.longlong = cells[row]
         while row:
             self.store.step()
+            after: cython.longlong = cells[following]  # fetches the next row during this one
             weight: cython.longlong = cells[row + 1]
             at: cython.longlong = row + 2
             item: cython.longlong = cells[at]
@@ -259,13 +287,37 @@ class RowMiner:
             self.total += weight
             self.rows += 1
             self.cells += at + 1 - row
-            row = cells[row]
-        while cells[perfect] != END:
-            seen[touched] = cells[perfect]
-            counts[cells[perfect]] = self.total
-            touched += 1
-            perfect += 1
+            row, following = following, after
+        self.support = self.total
         return touched
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def count_big(self, row: cython.longlong) -> cython.int:
+        """Like `count`, but a count only tells whether the item is frequent, or even perfect."""
+        cells: cython.p_longlong = self.stack.data
+        supports: dict[Any, Any] = {}
+        total: Any = 0
+        self.rows = self.cells = 0
+        while row:
+            self.store.step()
+            weight = self.store.weight(cells[row + 1])
+            at: cython.longlong = row + 2
+            while cells[at] != END:
+                item: Any = cells[at]
+                supports[item] = supports.get(item, 0) + weight
+                at += 1
+            total += weight
+            self.rows += 1
+            self.cells += at + 1 - row
+            row = cells[row]
+        index: cython.int
+        for index, (item, support) in enumerate(supports.items()):
+            self.seen.data[index] = item
+            self.counts.data[item] = 1 + (support >= self.exact_least) + (support == total)
+        self.total = FREQUENT + 1
+        self.support = self.store.leaf(total)
+        return len(supports)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -412,7 +464,7 @@ class RowMiner:
                 at += 1
             if end > out + 2:
                 cells[end] = END
-                if end - out - 2 == free:
+                if end - out - 2 == free and not self.big:
                     self.full_weight += cells[row + 1]
                 digest: cython.longlong = _row_digest(cells, out)
                 same: cython.longlong = self.find(cells, out, digest)
@@ -421,6 +473,8 @@ class RowMiner:
                     cells[same], cells[same + 1] = slots[digest & size - 1], 0
                     slots[digest & size - 1] = same
                 gain: cython.longlong = min(cells[row + 1], self.cap - cells[same + 1])
+                if self.big:
+                    gain = combine(self.store, Rule.ADD, cells[same + 1], gain) - cells[same + 1]
                 cells[same + 1] += gain
                 self.digest = (self.digest + digest * (gain & 0x7FFFFFFF)) & 0x7FFFFFFF
             row = cells[row]
@@ -439,10 +493,7 @@ class RowMiner:
         at: cython.longlong
         only_longest: cython.bint = self.rule == Rule.DROP or not self.weighted
         if only_longest and self.full_weight >= self.least and cells[frame] == cells[frame + 2]:
-            result = self.leaf(self.full_weight)
-            for at in range(frame + HEADER + cells[frame + 2] - 1, frame + HEADER - 1, -1):
-                result = self.with_perfect(abs(cells[at]), result)
-            return result
+            return self.all_perfect(frame, self.full_weight)
         length: cython.longlong = self.stack.size - frame
         if length > MEMO_CELLS // 64:
             return self.branch(frame)
