@@ -63,7 +63,7 @@ class MarkovChain(Baseline):
 
     def _attach(self, history: History) -> None:
         super()._attach(history)
-        baskets = _basket_matrix(history)
+        baskets = history.matrix()
         seen = history.followed_baskets
         # The item-by-item matrix is left as these two factors: it can be far larger than both.
         self._before, self._after = _row_means(baskets[seen].T.tocsr()), baskets[seen + 1]
@@ -72,7 +72,7 @@ class MarkovChain(Baseline):
         return max(len(self.history.items), self.history.basket_count // 8)
 
     def _scorer(self, query: Query) -> Scorer:
-        last = _row_means(_basket_matrix(query.past)[query.past.user_starts[1:] - 1])
+        last = _row_means(query.past.matrix()[query.past.user_starts[1:] - 1])
         return lambda start, stop: self._finish(
             (last[start:stop] @ self._before @ self._after).toarray()
         )
@@ -169,12 +169,6 @@ class Tifu(Baseline):
         return scores
 
 
-def _basket_matrix(history: History) -> Any:
-    """Baskets by items, 1 where bought."""
-    parts = (np.ones(len(history.purchases), np.float32), history.purchases, history.basket_starts)
-    return sparse.csr_array(parts, (history.basket_count, len(history.items)), copy=True)
-
-
 def _user_matrix(history: History, basket_weights: Floats) -> Any:
     """Users by items: the total weight of the user's baskets that hold the item."""
     parts = (
@@ -182,7 +176,7 @@ def _user_matrix(history: History, basket_weights: Floats) -> Any:
         np.arange(history.basket_count),
         history.user_starts,
     )
-    return sparse.csr_array(parts) @ _basket_matrix(history)
+    return sparse.csr_array(parts) @ history.matrix()
 
 
 def _row_means(ones: Any) -> Any:

@@ -107,12 +107,12 @@ def _listed(values: int | Sequence[int]) -> list[int]:
     return list(dict.fromkeys(values)) if isinstance(values, Iterable) else [values]
 
 
-def _variants(name: str, sweep: dict[str, list[int]], settings: dict[str, Any]) -> Iterator[Model]:
+def _variants(name: str, sweep: dict[str, list[Any]], settings: dict[str, Any]) -> Iterator[Model]:
     """The model at each point of the sweep that makes a difference to it."""
     axes = {key: values for key, values in sweep.items() if values}
     made = set()
     for point in product(*axes.values()):
-        model = create(name, **settings, **dict(zip(axes, point, strict=True)))
+        model = create(name, **settings | dict(zip(axes, point, strict=True)))
         if model.settings not in made:
             made.add(model.settings)
             yield model

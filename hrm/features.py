@@ -103,7 +103,7 @@ class Features:
         self._usual_gap = 1.0
         if history.times is not None:
             gaps = np.diff(history.times)[history.followed_baskets]
-            self._usual_gap = max(float(gaps.sum()), 1e-9) / max(np.count_nonzero(gaps), 1)
+            self._usual_gap = max(float(gaps.sum()), 1e-9) / max(int(np.count_nonzero(gaps)), 1)
 
     def at(self, past: History, seen: Ints) -> Pasts:
         """The pasts just after each of the baskets `seen`, which are in rising order."""

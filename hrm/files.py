@@ -49,10 +49,11 @@ def read_model(file: File | bytes) -> tuple[dict[str, Any], Folders]:
     """The header and the arrays. It takes no more memory than a few times the file's size."""
     if isinstance(file, str | os.PathLike):
         try:
-            file = Path(file).read_bytes()
+            data = Path(file).read_bytes()
         except OSError as error:
             raise HrmError(f'cannot read "{file}": {error.strerror}') from error
-    data = file if isinstance(file, bytes) else file.read()
+    else:
+        data = file if isinstance(file, bytes) else file.read()
     try:
         return _read_archive(data)
     except HrmError:

@@ -223,6 +223,13 @@ class History:
         """The items of the user's last basket."""
         return self.baskets(user)[-1]
 
+    def matrix(self) -> Any:
+        """Baskets by items as a SciPy sparse array, with 1 where bought."""
+        from scipy.sparse import csr_array
+
+        parts = (np.ones(len(self.purchases), np.float32), self.purchases, self.basket_starts)
+        return csr_array(parts, (self.basket_count, len(self.items)), copy=True)
+
     def of_users(self, users: Ints) -> History:
         """The history of the users at these distinct positions, over the same items."""
         baskets, user_starts = take_rows(self.user_starts, users)

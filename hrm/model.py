@@ -28,7 +28,8 @@ Scorer = Callable[[int, int], Tensor]
 # Scores are made a block at a time: small enough for the processor's cache, whatever the shop.
 _BLOCK_CELLS = 1 << 20
 _LEAST_BLOCK_ROWS = 32
-_MOST_WEIGHTS = 1 << 30
+_MOST_WEIGHTS = 1 << 28
+_MOST_RANKED = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,10 @@ class Model(nn.Module, ABC):
         if (size := sum(int(np.prod(shape)) for shape in shapes.values())) > _MOST_WEIGHTS:
             raise HrmError(f"the model would have {size:,} weights", "choose a smaller dim")
         fresh._attach(history)
-        fresh._learn(progress or (lambda _: None))
+        try:
+            fresh._learn(progress or (lambda _: None))
+        except torch.OutOfMemoryError as error:
+            raise HrmError(f"{self.device} ran out of memory", "lower dim or negatives") from error
         for weight in fresh.parameters():
             fresh._require_finite(weight)
         self.__dict__.update(fresh.__dict__)
@@ -118,6 +122,8 @@ class Model(nn.Module, ABC):
         progress: Progress | None = None,
     ) -> Ranking:
         """What `recommend` gives, for every user in the order of `history.users`."""
+        if len(self.history.users) * min(top, len(self.history.items)) > _MOST_RANKED:
+            raise HrmError(f"that is over {_MOST_RANKED:,} recommendations", "ask for fewer")
         parts = []
         for users, past in self.history.parts():
             query = Query(users, past if after is None else past.ending_with(after))

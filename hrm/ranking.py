@@ -48,7 +48,7 @@ def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
         values, columns = scores.topk(k)
         return values, columns
     dealt = groups * _LANES
-    best_groups = scores[:, :dealt].unflatten(1, (_LANES, groups)).amax(1).topk(k).indices
+    best_groups = scores[:, :dealt].view(rows, _LANES, groups).amax(1).topk(k).indices
     members = best_groups[:, :, None] + torch.arange(0, dealt, groups, device=scores.device)
     left_over = torch.arange(dealt, width, device=scores.device).expand(rows, -1)
     candidates = torch.cat([members.flatten(1), left_over], 1)

@@ -72,7 +72,9 @@ class Repeat(GradientModel):
         """What having bought an item adds. Untrained, it follows the count, like `personal`."""
         weights = self.weights
         hidden = linear(features, weights["hidden_weights"], weights["hidden_biases"]).relu_()
-        return hidden @ weights["output_weights"] + weights["output_bias"] + features[:, 0]
+        return torch.addmv(
+            features[:, 0] + weights["output_bias"], hidden, weights["output_weights"]
+        )
 
     def _offsets(self) -> Tensor:
         slope, biases = self.weights["popularity_slope"], self.weights["item_biases"]
@@ -164,7 +166,7 @@ class _Transitions:
         decay = np.clip(1 - len(history.users) / _EPOCH_TRANSITIONS, 0.5, 0.95)
         listed = self.new_starts[seen + 1] - self.new_starts[history.user_starts[users]]
         affordable = np.searchsorted(np.cumsum(np.bincount(ages, listed)), _MOST_LISTED_ITEMS)
-        keep = (ages < max(affordable, 1)) & (decay**ages > 0.005)
+        keep = (ages < max(int(affordable), 1)) & (decay**ages > 0.005)
         self.seen, self.odds = seen[keep], decay ** ages[keep]
 
         starts = starts_of(listed[keep])

@@ -5,9 +5,9 @@ baskets that share an offer or a holiday share items. That is a hidden Markov mo
 never go back, fitted by expectation maximisation.
 """
 
+from typing import Any
+
 import numpy as np
-import torch
-from torch.nn.functional import embedding_bag
 
 from hrm.history import History
 from hrm.ragged import Floats, Ints
@@ -21,19 +21,20 @@ _LEAST_LOG_ODDS = -15
 
 def fit_seasons(history: History) -> tuple[Floats, Floats]:
     """Each item's lift in each period, and each basket's chance of lying in each period."""
+    matrix = history.matrix()
     if history.times is not None:
         periods = _known_periods(history.times, history.times)
-        return _lifts(history, periods), periods
+        return _lifts(matrix, periods), periods
     steps = _steps(history)
     lifts: Floats = np.ones((len(history.items), PERIODS), np.float32)
     for _ in range(_ROUNDS):
-        evidence = _evidence(history, lifts)
+        evidence = _evidence(matrix, lifts)
         # A last basket is still to be followed by one more, which rules out the very end.
         ahead = np.tile(_up_to(np.ones((1, PERIODS)))[:, ::-1], (history.basket_count, 1))
         for baskets in reversed(steps):
             ahead[baskets - 1] = _up_to((ahead[baskets] * evidence[baskets])[:, ::-1])[:, ::-1]
         periods = _shares(_so_far(evidence, steps) * ahead).astype(np.float32)
-        lifts = _lifts(history, periods)
+        lifts = _lifts(matrix, periods)
     return lifts, periods
 
 
@@ -43,7 +44,7 @@ def next_periods(past: History, lifts: Floats, all_times: Floats | None) -> Floa
     if past.times is not None and all_times is not None:
         latest = _known_periods(past.times[last], all_times)
     else:
-        latest = _so_far(_evidence(past, lifts), _steps(past))[last]
+        latest = _so_far(_evidence(past.matrix(), lifts), _steps(past))[last]
     return _up_to(latest).astype(np.float32)
 
 
@@ -52,24 +53,18 @@ def _known_periods(times: Floats, all_times: Floats) -> Floats:
     return np.eye(PERIODS, dtype=np.float32)[np.searchsorted(edges, times)]
 
 
-def _lifts(history: History, periods: Floats) -> Floats:
-    sales = np.stack(
-        [
-            np.bincount(history.purchases, chances[history.purchase_baskets], len(history.items))
-            for chances in np.ascontiguousarray(periods.T)
-        ],
-        axis=1,
-    )
+def _lifts(baskets: Any, periods: Floats) -> Floats:
+    sales = baskets.T @ periods
     busyness = (sales.sum(0) + 1) / (sales.sum() + PERIODS)
-    lifts: Floats = (sales / busyness + _EVEN_SALES) / (history.item_counts + _EVEN_SALES)[:, None]
-    return lifts.astype(np.float32)
+    lifts: Floats = (sales / busyness + _EVEN_SALES) / (sales.sum(1, keepdims=True) + _EVEN_SALES)
+    return lifts
 
 
-def _evidence(history: History, lifts: Floats) -> Floats:
+def _evidence(baskets: Any, lifts: Floats) -> Floats:
     """How likely each basket's items are in each period, against the likeliest."""
-    parts = (history.purchases, np.log(lifts), history.basket_starts[:-1])
-    logs = embedding_bag(*map(torch.from_numpy, parts), mode="sum")
-    return (logs - logs.amax(1, keepdim=True)).clamp_(min=_LEAST_LOG_ODDS).exp_().double().numpy()
+    logs = baskets @ np.log(lifts)
+    odds: Floats = np.exp(np.maximum(logs - logs.max(1, keepdims=True), _LEAST_LOG_ODDS))
+    return odds.astype(np.float64)
 
 
 def _steps(history: History) -> list[Ints]:

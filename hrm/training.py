@@ -22,6 +22,7 @@ from hrm.settings import ALL_SETTINGS
 _POOL = 128
 _SMALL_BATCH = 32
 _FEWEST_STEPS = 16
+_MOST_BATCH_CELLS = 1 << 27
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class GradientModel(Model):
         counts = np.maximum(history.item_counts, 0.5)
         self._log_share = np.log(counts / counts.sum()).astype(np.float32)
 
-    @torch.enable_grad()  # type: ignore[no-untyped-call]
+    @torch.enable_grad()
     def _learn(self, progress: Progress) -> None:
         if self.history.basket_count == len(self.history.users):
             hint = "the models personal and top need no second basket"
@@ -102,7 +103,7 @@ class GradientModel(Model):
         return min(transitions, self._most_steps, max(transitions // _SMALL_BATCH, _FEWEST_STEPS))
 
     def _pool_odds(self) -> Floats:
-        return np.exp(self._log_share.astype(np.float64) / 2)
+        return np.sqrt(np.maximum(self.history.item_counts, 0.5), dtype=np.float64)
 
     def _pool_size(self) -> int:
         return self.settings.negatives if self.settings.loss == "softmax" else _POOL
@@ -110,13 +111,22 @@ class GradientModel(Model):
     def _candidates(self, rows: Ints, count: int, items: Ints, bought: NDArray[Any]) -> Candidates:
         """Draw a pool for `count` transitions, with `items` listed for those in `rows`."""
         pool, weights = self._pool.draw(self._random)
+        if max(count * len(pool), len(items) * self.settings.dim) > _MOST_BATCH_CELLS:
+            raise HrmError("one batch would take too much memory", "lower negatives or dim")
         slots = np.full(len(self.history.items), -1)
         slots[pool] = np.arange(len(pool))
         slots = slots[items]
         weights = np.tile(weights, (count, 1))
         weights[rows[slots >= 0], slots[slots >= 0]] = 0
         sizes = np.bincount(rows, bought, count).astype(np.float32)
-        parts = (rows, items, bought.astype(np.float32), pool, weights, sizes)
+        parts: tuple[NDArray[Any], ...] = (
+            rows,
+            items,
+            bought.astype(np.float32),
+            pool,
+            weights,
+            sizes,
+        )
         return Candidates(*map(self._tensor, parts))
 
     def _look_up(self, name: str, *roles: Tensor) -> tuple[Tensor, ...]:
