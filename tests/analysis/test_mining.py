@@ -10,7 +10,16 @@ import mining_oracle
 import pytest
 from oracle import as_dict
 
-from vsop import Calculator, Universe, VsopError, frequent_patterns, lcm, patterns, rules
+from vsop import (
+    Calculator,
+    MemoryLimitError,
+    Universe,
+    VsopError,
+    frequent_patterns,
+    lcm,
+    patterns,
+    rules,
+)
 from vsop.analysis import mining
 
 
@@ -240,3 +249,40 @@ def test_lcm_loads_no_heavy_library(tmp_path):
 vsop.Calculator().run('F = Lcm("F" "data" 1)')
 sys.exit(bool({"numpy", "duckdb", "charset_normalizer"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
+def test_an_interrupt_at_any_point_leaves_the_order_and_the_values():
+    rng = random.Random(1)
+    names = [f"i{n}" for n in range(22)]
+    rows = [[name for n, name in enumerate(names) if rng.random() > n / 40] for _ in range(2000)]
+    universe = Universe()
+    universe.symbols(names)
+    baskets = universe.from_sets(rows)
+    before = as_dict(baskets)
+    polls, orders = [0, 0], set()
+
+    def poll():
+        orders.add(tuple(universe.manager.store.order()))
+        polls[0] += 1
+        if polls[0] == polls[1]:
+            raise KeyboardInterrupt
+
+    universe.manager.store.on_poll = poll
+    expected = baskets.frequent(300, "closed")
+    assert len(orders) == 2
+    last = polls[0]
+    for stop in (1, last // 2, last - 12, last - 6):
+        polls[:] = 0, stop
+        with pytest.raises(KeyboardInterrupt):
+            baskets.frequent(300, "closed")
+        assert universe.order == names
+        universe.audit()
+    assert as_dict(baskets) == before
+    assert baskets.frequent(300, "closed") == expected
+
+
+def test_the_memory_limit_holds():
+    baskets = Universe(max_memory=1 << 20).from_sets(random_baskets(random.Random(2), 90, 300))
+    with pytest.raises(MemoryLimitError):
+        baskets.frequent(1)
+    assert baskets.frequent(300)[()] == 300

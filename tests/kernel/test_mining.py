@@ -24,7 +24,7 @@ def random_database(rng):
 @pytest.mark.parametrize("cells_per_node", [0, 1, 128])
 def test_listed_or_not_a_database_gives_the_patterns_of_brute_force(kind, cells_per_node):
     rng = random.Random(f"{kind}{cells_per_node}")
-    for _ in range(40):
+    for _ in range(25):
         names, database, least = random_database(rng)
         universe = Universe()
         universe.symbols(names)

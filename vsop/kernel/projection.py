@@ -19,10 +19,12 @@ from vsop.limits import default_memory
 if cython.compiled:
     from cython.cimports.vsop.kernel.buffers import Ints, Longs, Node
     from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, Store, small_weight
+    from cython.cimports.vsop.kernel.subset_table import SubsetTable
     from cython.cimports.vsop.kernel.termwise import Rule, combine
 else:
     from vsop.kernel.buffers import Ints, Longs, Node
     from vsop.kernel.store import LEAF, ONE, ZERO, Store, small_weight
+    from vsop.kernel.subset_table import SubsetTable
     from vsop.kernel.termwise import Rule, combine
 
 END = cython.declare(cython.int, -1)
@@ -82,8 +84,7 @@ class RowMiner:
     codes: Ints
     slots: Longs
     slot_mask: cython.longlong
-    table: Longs
-    bits: Ints
+    table: SubsetTable
     branch_of: Ints
     total: cython.longlong  # to compare with `counts`
     support: cython.longlong  # the same, as a weight
@@ -120,9 +121,8 @@ class RowMiner:
         self.counts = Longs(len(symbols))
         self.seen = Ints(len(symbols) + 1)
         self.codes = Ints(len(symbols))
-        self.bits = Ints(len(symbols))
         self.slots = Longs()
-        self.table = Longs()
+        self.table = SubsetTable(store, len(symbols), self.least, rule, weighted)
         self.memo = Longs()
         self.known = {}
         self.patience = SMALL
@@ -254,8 +254,7 @@ class RowMiner:
             free <= (0 if self.big else TABLE_BITS)
             and 1 << free <= TABLE_ENTRIES_PER_ROW * self.rows
         ):
-            self.tabulate(first, frame, free)
-            result = self.from_table(frame, 0, 0, room)
+            result = self.tabulate(first, frame)
         else:
             self.merge(first, frame, free)
             result = self.recall(frame)
@@ -347,76 +346,24 @@ class RowMiner:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def tabulate(
-        self, row: cython.longlong, frame: cython.longlong, free: cython.int
-    ) -> cython.int:
-        """Gives each item that is not perfect a bit, and each set of bits its support."""
+    def tabulate(self, row: cython.longlong, frame: cython.longlong) -> cython.int:
+        """The patterns of a projection, found from a table in place of its rows."""
         cells: cython.p_longlong = self.stack.data
         codes: cython.p_int = self.codes.data
-        size: cython.Py_ssize_t = 1 << free
-        self.table.resize(size)
-        table: cython.p_longlong = self.table.data
-        index: cython.Py_ssize_t
-        for index in range(size):
-            table[index] = 0
-        bit: cython.Py_ssize_t = size
+        self.table.clear(cells, frame + HEADER, cells[frame + 2])
+        index: cython.int
         for index in range(cells[frame + 2]):
-            self.bits.data[index] = 0
-            if cells[frame + HEADER + index] > 0:
-                bit >>= 1
-                self.bits.data[index] = codes[self.seen.data[index]] = bit
+            codes[self.seen.data[index]] = self.table.bits.data[index]
+        weights: cython.p_longlong = self.table.supports.data
         while row:
-            pattern: cython.int = 0
+            subset: cython.int = 0
             at: cython.longlong = row + 2
             while cells[at] != END:
-                pattern |= max(codes[cells[at]], 0)
+                subset |= max(codes[cells[at]], 0)
                 at += 1
-            table[pattern] += cells[row + 1]
+            weights[subset] += cells[row + 1]
             row = cells[row]
-        while bit < size:
-            start: cython.Py_ssize_t = 0
-            while start < size:
-                for index in range(start, start + bit):
-                    table[index] += table[index + bit]
-                start += 2 * bit
-            bit *= 2
-        return 0
-
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
-    def from_table(
-        self, frame: cython.longlong, pattern: cython.int, below: cython.int, room: cython.int
-    ) -> cython.int:
-        """The ways to go on from a frequent set of bits with the items from `below`."""
-        table: cython.p_longlong = self.table.data
-        bits: cython.p_int = self.bits.data
-        items: cython.int = self.stack.data[frame + 2]
-        support: cython.longlong = table[pattern]
-        covered: cython.bint = False
-        index: cython.int
-        if self.rule and room:
-            enough: cython.longlong = self.least if self.rule == Rule.DROP else support
-            for index in range(items):
-                if bits[index] & ~pattern and table[pattern | bits[index]] >= enough:
-                    passed_over: cython.bint = index < below and room > items - below
-                    if passed_over and table[pattern | bits[index]] == support:
-                        return ZERO  # that item covers all that follow, too
-                    covered = True
-        result: cython.int = ZERO if covered else self.leaf(support)
-        for index in range(items - 1, below - 1 if room else items, -1):
-            extended: cython.longlong = table[pattern | bits[index]]
-            if extended < self.least:
-                continue
-            symbol: cython.int = abs(self.stack.data[frame + HEADER + index])
-            if not bits[index] or (extended == support and not self.rule and room >= items - index):
-                result = self.with_perfect(symbol, result)
-            else:
-                self.store.step()
-                high: cython.int = self.from_table(
-                    frame, pattern | bits[index], index + 1, room - 1
-                )
-                result = self.store.node(symbol, result, high)
-        return result
+        return self.table.mine(cells[frame])
 
     @cython.cfunc
     @cython.inline
