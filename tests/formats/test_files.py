@@ -8,9 +8,13 @@ import pytest
 
 from vsop.errors import VsopError
 from vsop.formats import files
-from vsop.formats.files import atomic_write, protect, read_text
+from vsop.formats.files import atomic_write, decode, protect, read_bytes
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
+
+
+def read_text(path, encoding=None):
+    return decode(read_bytes(path), path, encoding)
 
 
 @pytest.fixture
@@ -33,8 +37,15 @@ def test_named_encoding(old):
     assert read_text(old, "shift_jis") == "a\n牛乳"
     with pytest.raises(VsopError, match=r"line 2 of .* is not utf-8"):
         read_text(old, "utf-8")
-    with pytest.raises(VsopError, match="no encoding named klingon"):
-        read_text(old, "klingon")
+    for name in ("klingon", "undefined"):
+        with pytest.raises(VsopError, match=f"no encoding named {name}"):
+            read_text(old, name)
+
+
+def test_a_tilde_is_the_home_folder(old, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(old.parent))
+    assert read_text("~/old.csv") == "old"
 
 
 def test_unreadable_files(old):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import stat
 import sys
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
+from typing import cast
 
 from vsop.errors import VsopError, suggestion
 from vsop.limits import MAX_FILE_BYTES
@@ -16,14 +18,19 @@ from vsop.limits import MAX_FILE_BYTES
 _CHUNK_BYTES = 32 << 20  # read at a time, so that Ctrl-C is heard
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # in order of trust; UTF-16 needs its byte order mark
 
+BAD_BYTE = "\uffff"
+"""Stands for bytes that are not text. Unicode keeps this code free of any character."""
+_MARKING = "vsop.mark"
+codecs.register_error(_MARKING, lambda error: (BAD_BYTE, cast(UnicodeDecodeError, error).end))
+
 # Kept for the process, not for a workspace: no calculator may overwrite another's data.
 _sources: set[Path] = set()
 
 
 def protect(path: str | Path) -> None:
     """Remember that data was loaded from `path`, so that `atomic_write` refuses it."""
-    if Path(path).is_file():
-        _sources.add(Path(path).resolve())
+    if (source := Path(os.path.expanduser(path))).is_file():
+        _sources.add(source.resolve())
 
 
 def check_size(path: str | Path, size: int) -> None:
@@ -39,10 +46,10 @@ def check_size(path: str | Path, size: int) -> None:
 def reading(path: str | Path) -> Iterator[BufferedIOBase]:
     """Open a file for reading bytes. A failure to open or read it is a `VsopError`."""
     try:
-        with Path(path).open("rb") as stream:
+        with Path(os.path.expanduser(path)).open("rb") as stream:
             yield stream
     except FileNotFoundError:
-        folder = Path(path).parent
+        folder = Path(os.path.expanduser(path)).parent
         neighbours = (entry.name for entry in folder.glob("*"))
         raise VsopError(
             f"there is no file {path}", suggestion(Path(path).name, neighbours)
@@ -86,14 +93,14 @@ def _unpack(path: str | Path, packed: bytes) -> bytes:
         raise VsopError(f"{path} is a damaged gzip file: {error}") from None
 
 
-def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16 or cp1252, or else in the encoding named."""
-    return decode(read_bytes(path), path, encoding)
+def decode(
+    content: bytes, path: str | Path, encoding: str | None = None, mark_bad: bool = False
+) -> str:
+    """The text of `path`: UTF-8, UTF-16, cp1252 or the encoding named. Line ends are left alone.
 
-
-def decode(content: bytes, path: str | Path, encoding: str | None = None) -> str:
-    """The text that `content`, read from `path`, holds. Line ends are left as they are."""
-    hint = 'name its encoding, as in: encoding "shift_jis"'
+    Bytes that are not text are an error, or else, with `mark_bad`, become `BAD_BYTE`.
+    """
+    hint = 'name its encoding, as in encoding "cp1252" or encoding "shift_jis"'
     if encoding is None:
         from charset_normalizer import from_bytes
 
@@ -101,16 +108,21 @@ def decode(content: bytes, path: str | Path, encoding: str | None = None) -> str
         matches = from_bytes(
             content, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False
         )
-        if not matches:
-            raise VsopError(f"{path} is not text in UTF-8, UTF-16 or cp1252", hint)
-        return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
+        best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+        # Nearly any bytes pass for cp1252, which would garble the sound part of damaged UTF-8.
+        if best and (best.encoding != "cp1252" or content.decode(errors="ignore").isascii()):
+            return str(best)
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise VsopError(f"there is no encoding named {encoding}", hint) from None
+        text = content.decode(encoding or "utf-8", _MARKING if mark_bad else "strict")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise VsopError(f"line {line} of {path} is not {encoding} text", hint) from None
+        raise VsopError(
+            f"line {line} of {path} is not {encoding or 'UTF-8'} text",
+            f"mend it, or add skip_bad to load the rest; or {hint}",
+        ) from None
+    except (LookupError, ValueError):
+        raise VsopError(f"there is no encoding named {encoding}", hint) from None
+    return text.removeprefix("\ufeff")
 
 
 @contextmanager

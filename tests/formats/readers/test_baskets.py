@@ -134,3 +134,14 @@ def test_words(tmp_path):
 def test_one_column_of_text_needs_no_quotes(tmp_path):
     records = read(read_words, tmp_path, "query\nred, cheap\nred car\nblue car\n", "q.txt")
     assert sets(records) == [{"red", "cheap"}, {"red", "car"}, {"blue", "car"}]
+
+
+@pytest.mark.parametrize("name", ["thé", "ください"])
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+def test_a_bad_byte_does_not_garble_the_other_lines(tmp_path, start, name):
+    content = f"{start}{name},a\n".encode() + b"caf\xe9,b\nc,d\n"
+    with pytest.raises(VsopError, match=r"line 2 of .* is not UTF-8"):
+        read(read_baskets, tmp_path, content)
+    records = read(read_baskets, tmp_path, content, skip_bad=True)
+    assert sets(records) == [{name, "a"}, {"c", "d"}]
+    assert records.notes[1:] == ["left out 1 row as bad: line 2, which is not UTF-8 text"]

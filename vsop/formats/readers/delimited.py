@@ -62,12 +62,8 @@ def read_delimited(data: bytes, suffix: str, options: Options, ragged: bool) -> 
 
 def _check_nuls(grid: Grid, data: bytes) -> None:
     """NULs around a cell are padding. Inside one, they show damage or a file that is not text."""
-    spoilt = np.array(["\0" in grid.texts[code] for code in range(len(grid.texts))])
-    if spoilt.any():
-        cells = np.flatnonzero(spoilt[grid.codes])
-        grid.damage["holds NUL bytes, so it is damaged or in another encoding"] = grid.rows_of(
-            cells
-        )
+    if len(spoilt := grid.rows_with("\0")):
+        grid.damage["holds NUL bytes, so it is damaged or in another encoding"] = spoilt
     else:
         line = data.count(b"\n", 0, data.index(b"\0")) + 1
         grid.notes.append(f"ignored NUL bytes around cells, first on line {line}")

@@ -58,9 +58,10 @@ class Grid:
         """The cells of the first rows."""
         return [self.row(index) for index in range(min(rows, len(self)))]
 
-    def rows_of(self, cells: Ints) -> Ints:
-        """The rows that these positions in `codes` belong to."""
-        return np.searchsorted(self.offsets, cells, "right") - 1
+    def rows_with(self, part: str) -> Ints:
+        """The rows with a cell that holds this text, once for each such cell."""
+        holds = np.array([part in self.texts[code] for code in range(len(self.texts))])
+        return np.searchsorted(self.offsets, np.flatnonzero(holds[self.codes]), "right") - 1
 
     def rows_for(self, column: Column) -> tuple[Ints, Ints]:
         """For a grid with one line per value of `column`: the offsets and codes for each cell."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from vsop.errors import VsopError
-from vsop.formats.files import check_size, decode, read_bytes
+from vsop.formats.files import BAD_BYTE, check_size, decode, read_bytes
 from vsop.formats.readers.delimited import read_delimited, utf8_lines
 from vsop.formats.readers.grid import LIST_MARK, Grid, grid_of_rows, split
 from vsop.formats.readers.options import Options
@@ -42,7 +42,8 @@ def read_grid(path: str | Path, options: Options, ragged: bool = False) -> Grid:
         raise VsopError(f"{path} is not a workbook, so it has no sheets")
     if suffix == ".parquet" or (content.startswith(_PARQUET) and content.endswith(_PARQUET)):
         return _read_parquet(path, content, options)
-    text = decode(content, path, options.encoding)
+    text = decode(content, path, options.encoding, mark_bad=options.skip_bad)
+    is_spoilt = options.skip_bad and BAD_BYTE in text
     is_cp1252 = options.encoding is None and not text.isascii() and len(text) == len(content)
     del content
     if _MARKUP_START.match(text):
@@ -53,7 +54,9 @@ def read_grid(path: str | Path, options: Options, ragged: bool = False) -> Grid:
         is_arff, data = suffix == ".arff" or _ARFF_START.match(text), utf8_lines(text)
         del text
         grid = _read_arff(path, data) if is_arff else read_delimited(data, suffix, options, ragged)
-    if is_cp1252:
+    if is_spoilt:
+        grid.damage[f"is not {options.encoding or 'UTF-8'} text"] = grid.rows_with(BAD_BYTE)
+    elif is_cp1252:
         grid.notes.append("the file is not UTF-8, and was read as cp1252; encoding names another")
     return grid
 
