@@ -97,3 +97,45 @@ def test_integers_of_any_size_are_spelt(number):
     assert integer_text(number) == f"{Decimal(number):f}"
     assert integer_text(-number - 1) == f"{Decimal(-number - 1):f}"
     assert read_integer(integer_text(number)) == number
+
+
+def test_a_second_interrupt_does_not_cut_the_undoing_short():
+    u = Universe()
+    interrupts = [KeyboardInterrupt]
+
+    def impatient():
+        if interrupts:
+            raise interrupts.pop()
+
+    with pytest.raises(KeyboardInterrupt), u.journal:
+        u.symbol("a", cost=2)
+        u.journal.record(impatient)
+        u.symbol("b")
+        raise KeyboardInterrupt
+    assert (u.order, u.costs, u.journal.depth, interrupts) == ([], {}, 0, [])
+
+
+def test_numbers_of_other_types_are_exact_or_refused():
+    import numpy as np
+
+    u = Universe()
+    a = u.symbol("a")
+    assert np.int64(2) * a + np.int32(1) == np.int64(1) + u.term(["a"], np.int64(2)) == 2 * a + 1
+    for inexact in (lambda: u.term(["a"], 1.5), lambda: a.digit(0.5), lambda: a.onset(1)):
+        with pytest.raises(TypeError):
+            inexact()
+    with pytest.raises(VsopError, match="offsets"):
+        u.from_rows(["a"], np.array([2**62, -(2**62) - 5]), np.zeros(1, np.int32))
+
+
+def test_a_text_is_never_taken_letter_by_letter():
+    u = Universe()
+    u.declare_group("colour", "red blue")
+    assert (str(u.term("milk")), u.order) == ("milk", ["red", "blue", "milk"])
+
+
+def test_a_symbol_with_a_bad_cost_is_not_declared():
+    u = Universe()
+    with pytest.raises(VsopError):
+        u.symbol("a", cost="dear")
+    assert "a" not in u

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from operator import setitem
 from typing import Any
 
+from vsop.errors import VsopError
+
 
 class Journal:
     """`with journal:` is a transaction. Transactions nest, and outside one nothing is recorded."""
@@ -26,15 +28,33 @@ class Journal:
             )
         mapping[key] = value
 
+    @property
+    def depth(self) -> int:
+        """How many transactions are open."""
+        return len(self._starts)
+
+    def unwind(self, depth: int) -> None:
+        """Takes back all but the outermost `depth` transactions. Ctrl-C cannot cut this short."""
+        while len(self._starts) > depth:
+            try:
+                while count := len(self._undo) - self._starts[-1]:
+                    undo, *arguments = self._undo[-1]
+                    try:  # noqa: SIM105 - only going back to an order needs room, and any order is right
+                        undo(*arguments)
+                    except VsopError:
+                        pass
+                    del self._undo[self._starts[-1] + count - 1 :]
+                self._starts.pop()
+            except KeyboardInterrupt:
+                continue  # every step may be taken twice
+
     def __enter__(self) -> None:
         self._starts.append(len(self._undo))
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        start = self._starts.pop()
         if failure is not None:
-            steps = self._undo[start:]
-            for undo, *arguments in reversed(steps):
-                undo(*arguments)
-            del self._undo[start:]
-        elif not self._starts:
+            self.unwind(len(self._starts) - 1)
+            return
+        self._starts.pop()
+        if not self._starts:
             self._undo.clear()

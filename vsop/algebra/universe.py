@@ -110,10 +110,11 @@ class Universe:
 
     def symbol(self, name: str, cost: Decimal | float | str | None = None) -> Value:
         """One symbol as a value, declared if it is new."""
-        self.declare(name)
-        if cost is not None:
-            self.set_cost(name, cost)
-        return self.term([name])
+        with self.manager.lock, self.journal:
+            self.declare(name)
+            if cost is not None:
+                self.set_cost(name, cost)
+            return self.term([name])
 
     def cost(self, name: str) -> Decimal:
         """A symbol's exact cost: 0.5 unless it was given one."""
@@ -126,8 +127,9 @@ class Universe:
         """Gives a symbol a cost. A float counts as the decimal that it prints as."""
         from vsop.algebra.decimals import exact_decimal
 
-        self.number(name)
-        self.journal.put(self.costs, name, exact_decimal(cost))
+        with self.manager.lock:
+            self.number(name)
+            self.journal.put(self.costs, name, exact_decimal(cost))
 
     def group(self, name: str) -> str | int | None:
         """The key in `groups` of a symbol's exclusive group: a column's name, or a number."""
@@ -143,6 +145,8 @@ class Universe:
 
         A column that has a group already gains the new symbols just below its others.
         """
+        if isinstance(names, str):
+            names = names.split()
         with self.manager.lock, self.journal:
             key = len(self.groups) if column is None else column
             old = self.groups.get(key, ())
@@ -164,6 +168,10 @@ class Universe:
 
     def _gather(self, members: set[int], existing: int) -> None:
         """Moves symbols to the topmost of them. Only the first `existing` can be in values."""
+        levels = self.manager.store.symbol_levels()
+        places = [levels[number] for number in members]
+        if max(places) - min(places) < len(places) and max(members) <= existing:
+            return
         old = self.manager.store.order()
         block = sorted((n for n in old if n in members), key=lambda number: number > existing)
         place = sum(n not in members for n in old[: old.index(block[0])])
@@ -221,13 +229,18 @@ class Universe:
 
     def term(self, names: Iterable[str], weight: int = 1) -> Value:
         """The product of some symbols, declared if new, and a weight."""
+        if isinstance(names, str):
+            names = [names]
         known = self.numbers
-        numbers = [known.get(name) or self.declare(name) for name in names]
-        return Value(self, self.manager.apply(edits.term, numbers, weight, True))
+        with self.manager.lock:  # another thread's failing statement may take a symbol back
+            numbers = [known.get(name) or self.declare(name) for name in names]
+            root = self.manager.apply(edits.term, numbers, operator.index(weight), True)
+        return Value(self, root)
 
     def power_set(self) -> Value:
         """All sets of declared symbols, at weight 1. Exclusive groups are not looked at."""
-        return Value(self, self.manager.apply(edits.power_set, list(self.numbers.values())))
+        with self.manager.lock:
+            return Value(self, self.manager.apply(edits.power_set, list(self.numbers.values())))
 
     def sum(self, addends: Iterable[Operand]) -> Value:
         """The sum of many values: far quicker than adding one at a time."""
@@ -307,6 +320,6 @@ def _unpickle(identity: bytes, records: list[SymbolRecord]) -> Universe:
     if universe is None:
         universe = _universes[identity] = Universe()
         universe._identity = identity
-    with universe.journal:
+    with universe.manager.lock, universe.journal:
         universe.declare_records([(n, None if n in universe else c, g) for n, c, g in records])
     return universe

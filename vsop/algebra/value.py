@@ -46,6 +46,7 @@ class Value:
     """
 
     __slots__ = ("__weakref__", "_hash", "root", "universe")
+    __array_ufunc__ = None  # NumPy's integers must not take a value for a sequence of terms
     _hash: int
 
     def __init__(self, universe: Universe, root: Root) -> None:
@@ -73,6 +74,8 @@ class Value:
         if isinstance(symbols, str):
             self.universe.number(symbols)
             return self.universe.term([symbols])
+        if not isinstance(symbols, Value):
+            raise TypeError(f"expected a name or a product of symbols, not {symbols!r}")
         if symbols.is_constant() or symbols.count() != 1 or symbols.total_val() != 1:
             raise VsopError(f"expected a symbol or a product of symbols, not {symbols}")
         return self.universe.value(symbols)
@@ -281,7 +284,7 @@ class Value:
 
     def digit(self, place: int) -> Value:
         """The terms whose weight has a 1 at this place in base -2, at weight 1."""
-        if place < 0:
+        if operator.index(place) < 0:
             raise VsopError("digits count from 0")
         return self._apply(
             termwise.with_weight, Rule.DIGIT, self.root, min(place, 2 * MAX_WEIGHT_BITS)

@@ -97,9 +97,9 @@ class _Builder:
         for row in range(rows):
             self.store.step()
             start: cython.Py_ssize_t = offsets.data[row]
-            size: cython.Py_ssize_t = offsets.data[row + 1] - start
-            if start < 0 or size < 0 or start + size > codes.size:
+            if not 0 <= start <= offsets.data[row + 1] <= codes.size:
                 raise VsopError(f"the offsets of row {row} lie outside the codes")
+            size: cython.Py_ssize_t = offsets.data[row + 1] - start
             if size > items.size:
                 items.resize(size)
             for index in range(size):

@@ -66,21 +66,33 @@ class Calculator:
 
     def run(self, text: str) -> str:
         """Runs a script, and returns what it prints. Its first error is raised as `VsopError`."""
-        output = self.workspace.output
-        stream, output.stream = output.stream, io.StringIO()
-        try:
-            with suppress(Exit):
-                self.execute(io.StringIO(text, newline=None))
-            return output.stream.getvalue()
-        finally:
-            output.stream = stream
+        with self.universe.manager.lock:
+            output = self.workspace.output
+            stream, output.stream = output.stream, io.StringIO()
+            try:
+                with suppress(Exit):
+                    self.execute(text)
+                return output.stream.getvalue()
+            finally:
+                output.stream = stream
 
     def execute(self, lines: Iterable[str], source: str = "") -> None:
         """Runs each statement as soon as its lines have come. May raise `VsopError` or `Exit`."""
-        for statement in Lexer(source, self.workspace.declared_keywords).statements(lines):
-            self._execute(statement)
-            if self.tutor is not None:
-                self.tutor.review(statement)
+        if isinstance(lines, str):
+            lines = io.StringIO(lines, newline=None)
+        universe = self.universe
+        with universe.manager.lock:
+            depth = universe.journal.depth
+        try:
+            for statement in Lexer(source, self.workspace.declared_keywords).statements(lines):
+                self._execute(statement)
+                if self.tutor is not None:
+                    self.tutor.review(statement)
+        except KeyboardInterrupt:
+            # It may have struck just as a transaction began or ended, and left that open.
+            with universe.manager.lock:
+                universe.journal.unwind(depth)
+            raise
 
     def execute_file(self, path: str | os.PathLike[str]) -> None:
         """Like `execute`, for a script file in UTF-8."""
