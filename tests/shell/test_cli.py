@@ -114,3 +114,23 @@ def test_ctrl_c_ends_a_script():
         assert process.stdout.readline() == " 1\n"
         process.send_signal(2)
         assert (process.wait(), process.stderr.read()) == (130, "interrupted\n")
+
+
+@POSIX
+@pytest.mark.parametrize("command", ["vsop <&-", "vsop -e 1 >&-", "vsop -e a 2>&-"])
+def test_a_closed_stream(command):
+    done = shell(command)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "note" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"), [(KeyError(7), "a fault in vsop"), (MemoryError(), "no more memory")]
+)
+def test_a_fault_of_ours_shows_no_traceback(fault, words, monkeypatch, capsys):
+    def fail(*_):
+        raise fault
+
+    monkeypatch.setattr("vsop.language.calculator.Calculator.execute", fail)
+    assert main(["-e", "1"]) == 1
+    assert words in capsys.readouterr().err

@@ -71,7 +71,7 @@ def _run(options: argparse.Namespace) -> int:
         elif options.file is not None:
             calculator.execute_file(options.file)
         for text in options.e:
-            calculator.execute(io.StringIO(text, newline=None))
+            calculator.execute(text)
     except Exit:
         return 0
     except VsopError as error:
@@ -87,12 +87,21 @@ def _run(options: argparse.Namespace) -> int:
     return 0
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs the command line, and returns the exit status."""
-    options = _options(sys.argv[1:] if arguments is None else arguments)
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed, as by `<&-`
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding=encoding, errors="surrogateescape")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.isatty():
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line, and returns the exit status."""
+    options = _options(sys.argv[1:] if arguments is None else arguments)
+    _prepare_streams()
     try:
         status = _run(options)
         sys.stdout.flush()
@@ -105,5 +114,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
         print(f"error: {error.strerror or error}", file=sys.stderr)
+        return FAILED
+    except MemoryError:
+        print("error: the system has no more memory to give", file=sys.stderr)
+        return FAILED
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        print(f"error: {error!r}", file=sys.stderr)
+        print("hint: this is a fault in vsop; PYTHONDEVMODE=1 shows where", file=sys.stderr)
         return FAILED
     return status
