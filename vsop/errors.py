@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+SLIP = 0.83  # so alike that a word which is valid as it stands is taken for a typing error
+
 
 class Place(NamedTuple):
     """A stretch of one line of source text. `number` counts from 1 and `column` from 0."""
@@ -33,12 +35,12 @@ class MemoryLimitError(VsopError):
     """A result needs more memory or nodes than the universe may use."""
 
 
-def nearest(name: str, known: Iterable[str]) -> str | None:
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
     """The known name closest to `name` in any letter case, if one is really near."""
     from difflib import get_close_matches
 
     spellings = {candidate.casefold(): candidate for candidate in known}
-    matches = get_close_matches(name.casefold(), spellings, n=1, cutoff=0.65)
+    matches = get_close_matches(name.casefold(), spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 

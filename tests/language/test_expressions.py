@@ -96,6 +96,26 @@ def test_forms(script, shown):
         ("a print", "print", "reserved"),
         ("(a b).Onset(a + b)", ".Onset", "expected a symbol"),
         ("''", "''", "some text"),
+        ("(a b).Choose(k)", ".Choose", "takes a number, not k"),
+        ("F = (a b).Digit(i + 1)", ".Digit", "takes a number"),
+        ("a.TermsGE(n)", ".TermsGE", "capital letter"),
+        ("a.Count()", ")", "write .Count without brackets"),
+        ("a.Restrict()", ")", "takes an argument"),
+        ("a.Restrict", "", "takes an argument"),
+        ("{a, b,}", "}", "last comma"),
+        ("F[1]", "[", "only a symbol"),
+        ("F += 1", "=", "F = F + ..."),
+        ("a where size => 1", "=", "write >="),
+        ("a where size > 1 or size < 1", "or", "joined by and"),
+        ("for i in 1..2 do end", "i", "a register as its counter"),
+        ("for I = 1..2 do end", "=", "for I in 1..8"),
+        ("if 1 then print 1 end", "print", "if ... do ... end"),
+        ("// why", "/", "starts with #"),
+        ("a +\xa0b", "\xa0", "U+00A0"),
+        ("\udcff\udcfea\0", "\udcff", "UTF-8"),
+        ("symbol 'caf\udce9'", "'caf\udce9'", "UTF-8"),
+        ("symbol a; recommend a keeps a from a", "keeps", "did you mean keep?"),
+        ("N = 0x1" + "0" * 300 + "; recommend a from b add N", "N", "300 digits"),
     ],
 )
 def test_errors_mark_the_place_and_give_a_fix(script, marked, words):
@@ -118,6 +138,30 @@ def test_notes(capsys):
     notes = capsys.readouterr().err
     assert "write a b c" in notes
     assert "where weight >= 2" in notes
+
+
+@pytest.mark.parametrize(
+    ("script", "note", "given"),
+    [
+        ("D = a; recomend D add 1", "did you mean recommend?", True),
+        ("pasta sauce", "did you mean", False),
+        ("symbol a d; add", "for a product", False),
+        ("print (2 a).TermsEQ(n + 2)", "it counts as 2", True),
+    ],
+)
+def test_notes_on_slips(script, note, given, capsys):
+    run(script)
+    assert (note in capsys.readouterr().err) == given
+
+
+def test_a_hint_offers_only_what_may_follow():
+    assert failure('print "a" a').hint == ""
+
+
+def test_many_keywords_in_one_term_and_many_groups():
+    assert run("print " + "top x min " * 5000 + "y") == "top x min y"
+    groups = "\n".join(f"symbol [a{i} b{i}]" for i in range(3000))
+    assert run(groups + "\nprint (a7 + b7)(a7 + b8)") == "a7 b8 + a7 + b7 b8"
 
 
 def test_a_bare_value_shows_forty_terms_and_the_count():

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import printable, quote
 from vsop.algebra.value import Value
-from vsop.errors import VsopError, suggestion
+from vsop.errors import SLIP, VsopError, nearest, suggestion
 from vsop.language.registry import Clause, Command, Kind, command_named
 from vsop.language.syntax import Node
+from vsop.limits import MAX_CLAUSE_DIGITS
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -80,7 +82,12 @@ class Argument:
     def numbers(self, *, percent: bool = False) -> list[Any]:
         """Integers and `Decimal`s; and, if allowed, percentages as `Fraction`s."""
         parts = self.each("NUMBER", "AMOUNT_REGISTER", "bracketed")
-        return [self.evaluator.amount(part, percent=percent) for part in parts]
+        numbers = [self.evaluator.amount(part, percent=percent) for part in parts]
+        for part, number in zip(parts, numbers, strict=True):
+            if abs(number) >= 10**MAX_CLAUSE_DIGITS:
+                message = f"a number in a command may have {MAX_CLAUSE_DIGITS} digits"
+                raise VsopError(message, "", self.evaluator.statement.place(part))
+        return numbers
 
     def counts(self) -> list[int]:
         """Integers from 0 up."""
@@ -103,15 +110,25 @@ class Argument:
     def _refuse_misspelt_clause(self) -> None:
         # Otherwise `recommend D form F` would be the product of D, a new symbol and F.
         tokens = self.evaluator.statement.tokens[self.node.first : self.node.last + 1]
-        for token, following in zip(tokens, tokens[1:], strict=False):  # noqa: RUF007
-            if token.kind == "NAMES" and following.kind in ("INTEGER", "REGISTER", "STRING"):
-                word = token.text.split()[-1]
-                if word not in self.workspace.universe:
-                    hint = (
-                        suggestion(word, self.command.clauses) or f"usage: {self.command.usage()}"
-                    )
+        for place, token in enumerate(tokens):
+            if token.kind != "NAMES":
+                continue
+            following = tokens[place + 1].kind if place + 1 < len(tokens) else ""
+            words = [*re.finditer(r"\w+", token.text)]
+            for number, found in enumerate(words):
+                word = found[0]
+                if word in self.workspace.universe:
+                    continue
+                due = "NAMES" if number + 1 < len(words) else following
+                inner = (place or number) and due in ("NAMES", "QUOTED", "BRACE_OPEN")
+                if due in ("INTEGER", "REGISTER", "STRING") or (
+                    inner and nearest(word, self.command.clauses, SLIP)
+                ):
+                    hint = suggestion(word, self.command.clauses)
                     raise VsopError(
-                        f"{self.command.name} has no clause {word}", hint, token.place()
+                        f"{self.command.name} has no clause {word}",
+                        hint or f"usage: {self.command.usage()}",
+                        token.line.place(token.column + found.start(), len(word)),
                     )
 
     def value(self) -> Value:
@@ -158,7 +175,7 @@ def _flag(argument: Argument) -> bool:
 def _user(argument: Argument) -> str:
     part = argument.single(argument.each(*_LITERALS, "bracketed"))
     if part.type in ("AMOUNT_REGISTER", "bracketed"):
-        return str(argument.evaluator.amount(part))
+        return str(argument.numbers()[0])
     return argument.words()[0]
 
 

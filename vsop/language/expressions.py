@@ -104,6 +104,10 @@ class Evaluator:
         """The names that a run, a quoted name, an indexed name or a number in braces spells."""
         text = self.texts[node.first]
         if node.type == "QUOTED":
+            if not text.isascii() and any("\udc80" <= letter <= "\udcff" for letter in text):
+                from vsop.language.slips import not_utf8
+
+                raise not_utf8(self.statement.place(node))
             return [unquote(text)]
         if node.type == "indexed":
             return [text + "_".join(integer_text(self.integer(i)) for i in node.children[2::2])]
@@ -221,8 +225,18 @@ class Evaluator:
     def call(self, name: str, value: Value, *argument: Value) -> Value:
         """Applies a method."""
         method = METHODS[name]
-        given = [argument[0][()]] if method.parameter == "k" else argument
+        given = [self._number_for(name, *argument)] if method.parameter == "k" else argument
         return self.universe.value(method.run(value, *given))
+
+    def _number_for(self, method: str, argument: Value) -> int:
+        """VSOP's methods take the empty term's weight of any value; the others need a number."""
+        number = argument[()]
+        if not argument.is_constant():
+            message = f".{method} takes a number, not {argument}"
+            if self.comparisons != NOTED or not method.startswith(("Terms", "PermitSym")):
+                raise VsopError(message, "a register starts with a capital letter, as in K = 2")
+            self.workspace.output.note(f"{message}; it counts as {integer_text(number)}")
+        return number
 
     def _product(self, node: Node) -> Value:
         # Names and numbers side by side make one term, with no multiplication.

@@ -291,20 +291,39 @@ class Lexer:
                 ]
 
     def _names(self, run: Token) -> None:
-        """Takes the names of a run up to its first possible keyword, or else that word."""
+        """Takes the names of a run, up to and with the first that is a keyword here."""
         if self._keywords.isdisjoint(run.text.split()):
             self.tokens.append(run)
             return
-        found = next(word for word in re.finditer(r"\w+", run.text) if word[0] in self._keywords)
-        token = run._replace(text=run.text[: found.start()].rstrip() or found[0])
-        self._position = run.column + len(token.text)
-        if found.start() or not (self._first_keyword(token) or self._inner_keyword(token)):
+        start = 0
+        for found in re.finditer(r"\w+", run.text):
+            if found[0] not in self._keywords:
+                continue
+            self._add_names(run, start, found.start())
+            token = Token("NAMES", found[0], run.line, run.column + found.start())
+            start = found.end()
+            self._position = run.column + start
+            if self._first_keyword(token) or self._inner_keyword(token):
+                return
             if token.text in RESERVED:
-                if self._brackets and self._brackets[-1].line is not token.line:
-                    raise self._unclosed()
-                hint = f"start a new statement with it, or quote it as a name: '{token.text}'"
-                raise VsopError(f"{token.text} is a reserved word", hint, token.place())
+                raise self._reserved(token)
             self.tokens.append(token)
+        self._add_names(run, start, len(run.text))
+        self._position = run.column + len(run.text)
+
+    def _add_names(self, run: Token, start: int, end: int) -> None:
+        if text := run.text[start:end].lstrip():
+            self.tokens.append(
+                Token("NAMES", text.rstrip(), run.line, run.column + end - len(text))
+            )
+
+    def _reserved(self, token: Token) -> VsopError:
+        if self._brackets and self._brackets[-1].line is not token.line:
+            return self._unclosed()
+        hint = f"start a new statement with it, or quote it as a name: '{token.text}'"
+        if self._head() in ("FOR", "IF"):
+            hint = f"a block is written {self._head().lower()} ... do ... end"
+        return VsopError(f"{token.text} is a reserved word", hint, token.place())
 
     def _first_keyword(self, token: Token) -> bool:
         """Takes a word that starts a statement, or a command after `R =`."""

@@ -11,6 +11,8 @@ from lark import Lark, UnexpectedToken
 import vsop.grammar
 from vsop.language.syntax import Node, Statement, Token
 
+_SHORT = 256  # tokens
+
 
 @cache
 def grammar() -> Lark:
@@ -74,7 +76,7 @@ _shared_tree = lru_cache(maxsize=1024)(_tree)
 
 def tree_of(kinds: tuple[str, ...]) -> Node | None:
     """The tree of any statement with these kinds of token; None if they spell none."""
-    return _shared_tree(kinds) if len(kinds) <= 256 else _tree(kinds)
+    return _shared_tree(kinds) if len(kinds) <= _SHORT else _tree(kinds)
 
 
 def parse(tokens: list[Token]) -> Statement:
@@ -85,4 +87,8 @@ def parse(tokens: list[Token]) -> Statement:
     from vsop.language.slips import syntax_error
 
     position = _feed(kinds)[1]
-    raise syntax_error(tokens, position, expected_after(kinds[:position]))
+    before = kinds[:position]
+    expected = expected_after(before)
+    if position <= _SHORT:  # LALR tables also offer what could follow only somewhere else
+        expected = {kind for kind in expected if _feed((*before, kind))[1] > position}
+    raise syntax_error(tokens, position, expected)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from unicodedata import category
+
 from vsop.algebra.names import printable
-from vsop.errors import VsopError, suggestion
+from vsop.errors import Place, VsopError, suggestion
 from vsop.language.registry import COMMANDS
 from vsop.language.syntax import Line, Token
 
@@ -13,6 +15,7 @@ _WANTED = {
     "STRING": "a text in double quotes",
     "REGISTER": "a register",
     "CLOSE": ")",
+    "BRACKET_CLOSE": "]",
     "COLON": ":",
     "RANGE": "..",
     "DO": "do",
@@ -32,9 +35,20 @@ _CHARACTER_HINTS = {
 }
 
 
+def not_utf8(place: Place) -> VsopError:
+    """A script holds bytes that are no text."""
+    hint = "save the script as UTF-8; a data file is read with load, and a workspace with restore"
+    return VsopError("this is not text in UTF-8", hint, place)
+
+
 def character_error(line: Line, column: int, literal: bool) -> VsopError:
     """No token starts at this column. `literal` says that a number or a text was due."""
     character = line.text[column]
+    if character == "\0" or "\udc80" <= character <= "\udcff":
+        return not_utf8(line.place(column, 1))
+    if character.isspace() or category(character) == "Cf":
+        message = f"unexpected invisible character U+{ord(character):04X}"
+        return VsopError(message, "type a plain space in its place", line.place(column, 1))
     if literal and character == "'":
         hint = 'file names, columns and user ids go in double quotes, as in "file.csv"'
     else:
@@ -51,6 +65,8 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
         place = last.line.place(last.column + len(last.text), 1)
         if "COLON" in expected and any(token.kind == "QUESTION" for token in tokens):
             wanted = "a choice is written C ? F : G"
+        if last.kind == "METHOD_CALL":
+            wanted = f"{last.text} takes an argument in brackets"
         return VsopError("the statement ends too early", wanted, place)
     token = tokens[position]
     hint = _hint(tokens[:position], token) or wanted
@@ -59,7 +75,30 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
 
 def _hint(before: list[Token], token: Token) -> str:
     previous = before[-1].kind if before else ""
+    earlier = before[-2].kind if len(before) > 1 else ""
+    if "FOR" in (previous, earlier) and token.kind in ("NAMES", "ASSIGN"):
+        return "a loop is written for I in 1..8 do ... end, with a register as its counter"
+    if token.text == "/" and not before:
+        return "a comment starts with #"
+    if token.text == "or" and any(part.kind == "MEASURE" for part in before):
+        return (
+            "conditions are joined by and; for either of two, write (F where ...) | (F where ...)"
+        )
+    if token.kind == "BRACKET_OPEN" and previous == "REGISTER":
+        return "only a symbol takes an index, as in x[I]"
+    if token.kind == "CLOSE" and previous in ("OPEN", "AMOUNT_OPEN"):
+        if earlier == "METHOD_CALL":
+            return f"{before[-2].text} takes an argument"
+        return (
+            f"write {before[-2].text} without brackets" if earlier in _BARE else "expected a value"
+        )
+    if token.kind.endswith("CLOSE") and previous == "COMMA":
+        return "leave out the last comma"
     if token.kind == "ASSIGN":
+        if (earlier, len(before)) == ("REGISTER", 2) and previous in _OPERATORS:
+            return f"write {before[0].text} = {before[0].text} {before[1].text} ..."
+        if token.line.text[token.column + 1 : token.column + 2] in ("<", ">"):
+            return f"write {token.line.text[token.column + 1]}="
         if len(before) == 1 and previous == "NAMES":
             name = before[0].text.capitalize()
             return f"a register starts with a capital letter, as in {name} = ..."
@@ -71,7 +110,7 @@ def _hint(before: list[Token], token: Token) -> str:
     if previous in ("NUMBER", "AMOUNT_REGISTER") and token.kind in (*_OPERATORS, "WORD"):
         return "to compute a number here, put it in brackets, as in (N + 1)"
     if token.kind == "STRING":
-        first = next((earlier.text for earlier in before if earlier.kind == "NAMES"), "")
+        first = next((part.text for part in before if part.kind == "NAMES"), "")
         return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
     if token.kind == "REGISTER" and previous in ("BRACE_OPEN", "COMMA"):
         return f"an item that starts with a capital letter is quoted: '{token.text}'"
@@ -82,4 +121,5 @@ def _hint(before: list[Token], token: Token) -> str:
     return ""
 
 
+_BARE = ("METHOD", "COMMAND")
 _OPERATORS = ("SIGN", "SET_SUM", "MEET", "MULTIPLY", "EQUALITY", "ORDERING")

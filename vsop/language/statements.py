@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from vsop.algebra.names import printable
 from vsop.algebra.text import plain_text
 from vsop.algebra.value import Value
-from vsop.errors import VsopError, suggestion
+from vsop.errors import SLIP, VsopError, nearest, suggestion
 from vsop.language.arguments import Call
 from vsop.language.expressions import NOTED, REFUSED, WHOLE, Evaluator
-from vsop.language.registry import SWITCHES, command_named
+from vsop.language.lexer import STATEMENT_WORDS
+from vsop.language.registry import COMMANDS, SWITCHES, command_named
 from vsop.language.syntax import Node, Statement
 from vsop.limits import MAX_LOOP_ROUNDS
 
@@ -36,6 +37,15 @@ class Executor:
         self._execute(self._evaluator.statement.tree)
         if self._evaluator.new_names:
             self._workspace.note_new_symbols(self._evaluator.new_names)
+            self._note_misspelt_command()
+
+    def _note_misspelt_command(self) -> None:
+        """`recomend D add 1` is a valid product."""
+        word = self._evaluator.new_names[0]
+        if len(word) > 3 and self._evaluator.texts[0].split()[0] == word:
+            commands = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS
+            if command := nearest(word, commands, SLIP):
+                self._workspace.output.note(f"{word} is no command: did you mean {command}?")
 
     def _execute(self, node: Node) -> None:
         """A simple statement is one transaction: if it fails, it changes nothing."""

@@ -153,6 +153,7 @@ class Workspace:
         """One note for the symbols that a statement declared on the spot."""
         self.note_symbols("new symbol:" if len(names) == 1 else "new symbols:", names)
         for name in names:
-            if len(name) > 1 and name.isalpha() and all(letter in self.universe for letter in name):
+            distinct = 1 < len(name) == len(set(name)) and name.isalpha()
+            if distinct and all(letter in self.universe for letter in name):
                 self.output.note(f"{name} is one symbol; for a product, write {' '.join(name)}")
                 break
