@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vsop.algebra.value import Value
     from vsop.analysis.score import Score
 
-UNKNOWN_VALUES = frozenset({"unknown", "missing", "na", "n/a"})
+UNKNOWN_VALUES = frozenset({"unknown", "missing", "na", "n/a", "#n/a", "nan", "null", "-"})
 
 
 class Moves:

@@ -135,11 +135,12 @@ def load_orders(
     user: str | None = None,
     time: Texts = (),
     price: str | None = None,
+    quantity: str | None = None,
     **clauses: Unpack[Clauses],
 ) -> Data:
     """The baskets of a file with one row for each purchased item. Prices become costs."""
     columns = {"item": item, "basket": basket, "user": user, "time": time, "price": price}
-    return _load("orders", path, universe, {**columns, **clauses})
+    return _load("orders", path, universe, {**columns, "quantity": quantity, **clauses})
 
 
 def load(workspace: Workspace, layout: Layout, path: str, clauses: Mapping[str, Any]) -> Data:

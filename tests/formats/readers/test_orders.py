@@ -125,3 +125,30 @@ def test_classes_belong_to_whole_baskets(tmp_path):
 def test_missing_clauses_list_the_columns(tmp_path, clauses):
     with pytest.raises(VsopError, match=r'say .* "user", "time", "item"'):
         read(read_orders, tmp_path, on_days(1, 2), **clauses)
+
+
+def test_a_return_is_not_a_purchase(tmp_path):
+    content = "order,item,Quantity\n1,a,6\n1,b,0\nC2,a,-6\n3,b,(1)\n3,c,\n"
+    columns = {"item": "item", "basket": "order"}
+    records = read(read_orders, tmp_path, content, **columns)
+    assert sets(records) == [{"a", "b"}, {"c"}]
+    assert records.notes[1:] == ['left out 2 rows of returns, with "Quantity" below 0']
+    assert len(read(read_orders, tmp_path, content, **columns, exact=True)) == 3
+    renamed = content.replace("Quantity", "n")
+    assert len(read(read_orders, tmp_path, renamed, **columns, quantity="n")) == 2
+
+
+def test_ids_that_a_spreadsheet_rounded(tmp_path):
+    content = "order,item\n7,a\n1.23457E+11,b\n1.23457E+11,c\n"
+    with pytest.raises(VsopError, match=r"line 3 .* last digits"):
+        read(read_orders, tmp_path, content, item="item", basket="order")
+    records = read(read_orders, tmp_path, content, item="item", basket="order", skip_bad=True)
+    assert sets(records) == [{"a"}]
+
+
+def test_dates_without_separators_are_not_numbers(tmp_path):
+    content = on_days("31012024", "01022024")
+    with pytest.raises(VsopError, match="day-first or month-first"):
+        read(read_orders, tmp_path, content, **BY_TIME)
+    first, second = read(read_orders, tmp_path, content, **BY_TIME, dates="%d%m%Y").buyers.times
+    assert second - first == 24 * 3600

@@ -185,3 +185,45 @@ def test_classes_and_only(tmp_path):
 def test_wrong_clauses(tmp_path, clauses, cause):
     with pytest.raises(VsopError, match=cause):
         read(read_table, tmp_path, CLEAN, **clauses)
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "Total,1203.25,5\n",
+        ',,\nTOTAL:,"$1,203.25",\nAverage,401,1.7\n',
+        "\nSource: the payroll\nMade by hand\n",
+        "Total,,5\n,,\n(3 rows affected),,\n",
+        "cook Total,3,5\nvet Total,1200.25,0\nGrand Total,1203.25,5\n",
+    ],
+)
+def test_totals_and_remarks_are_not_records(tmp_path, footer):
+    records = read(read_table, tmp_path, CLEAN + footer)
+    assert sets(records) == RECORDS
+    assert "of totals or remarks" in records.notes[1]
+
+
+def test_records_that_look_like_a_footer(tmp_path):
+    assert len(read(read_table, tmp_path, CLEAN + "Total,1,5\n", exact=True)) == 4
+    assert len(read(read_table, tmp_path, CLEAN + "Total,1,5\nvet,1,1\nTotal,2,2\n")) == 6
+    assert len(read(read_table, tmp_path, CLEAN + "head cook,,\n")) == 4
+    with pytest.raises(VsopError, match=r"line 5 .* has 1 field"):
+        read(read_table, tmp_path, CLEAN + "head co")
+
+
+def test_qualtrics_labels(tmp_path):
+    ids = ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(3))
+    content = CLEAN.replace("\n", f"\nYour job?,Your pay?,Any children?\n{ids}\n", 1)
+    assert sets(read(read_table, tmp_path, content)) == RECORDS
+
+
+def test_debits_are_negative(tmp_path):
+    cells = ["($9.00)", "$(8.00)", "7.00-", "(6)", "1", "2", "3", "4"]
+    records = read(read_table, tmp_path, "\n".join(["sum", *cells]), bins=2)
+    assert sets(records) == [{"sum=<1"}] * 4 + [{"sum=>=1"}] * 4
+
+
+def test_a_gap_is_not_a_class(tmp_path):
+    content = "a,y\np,1.0\nq,0.0\nr,NA\ns,nan\nt,NULL\n"
+    wanted, others = read(read_table, tmp_path, content, class_column="y", want=["1"]).classes
+    assert (np.flatnonzero(wanted).tolist(), np.flatnonzero(others).tolist()) == ([0], [1])

@@ -23,6 +23,7 @@ _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '+"), ",": str.maketrans(",", ".", ". '+")}
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.A)
 _SURE_MARK = re.compile(r"-?\d+([.,])(?:\d\d?|\d{4,})")
+_DEBIT = re.compile(r"([$€£¥₹]?) ?\((.+)\)|(\d[\d.,]*[.,]\d\d)-")
 _WITH_UNIT = re.compile(
     r"([-+]?)([$€£¥₹]|[A-Z]{3} )? ?([-+]?[\d.,][\d.,' ]{0,99}?(?:[eE][-+]?\d+)?)"
     r"( ?[$€£¥₹%円]| [^\W\d_]{1,8}\.?)?"
@@ -53,11 +54,7 @@ def plain_numbers(sheet: Sheet, column: Column) -> list[str | None]:
 
 def _without_unit(values: list[str]) -> list[str]:
     """The values without their commonest currency or unit. Anything else gives no text."""
-    tidy = (
-        v if v.isascii() else unicodedata.normalize("NFKC", v).replace("\u2212", "-")
-        for v in values
-    )
-    matches = list(map(_WITH_UNIT.fullmatch, tidy))
+    matches = [_WITH_UNIT.fullmatch(_signed(value)) for value in values]
     units = [match and (match[2] or match[4] or "").strip() for match in matches]
     usual = Counter(filter(None, units)).most_common(1)
     allowed = {"", *(unit for unit, _ in usual)}
@@ -65,6 +62,15 @@ def _without_unit(values: list[str]) -> list[str]:
         match[1] + match[3] if match and unit in allowed else ""
         for match, unit in zip(matches, units, strict=True)
     ]
+
+
+def _signed(text: str) -> str:
+    """With a plain minus in front, where accounts write `(5.00)` or `5.00-`."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("\u2212", "-")
+    if text.endswith((")", "-")) and (debit := _DEBIT.fullmatch(text)):
+        return "-" + "".join(filter(None, debit.groups()))
+    return text
 
 
 def _decimal_mark(sheet: Sheet, column: Column, bare: list[str]) -> str:

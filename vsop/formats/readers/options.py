@@ -48,6 +48,7 @@ class Options:
     user: str | None = None
     time: Sequence[str] = ()
     price: str | None = None
+    quantity: str | None = None
 
     known_items: Collection[str] = ()
     known_columns: Mapping[str, Ranges | None] = field(default_factory=dict)
@@ -64,5 +65,6 @@ class Options:
     @property
     def named_columns(self) -> list[str]:
         """Every column that a clause names. They show which row is the header."""
-        single = (self.class_column, self.column, self.item, self.basket, self.user, self.price)
+        orders = (self.item, self.basket, self.user, self.price, self.quantity)
+        single = (self.class_column, self.column, *orders)
         return [*(name for name in single if name), *self.time, *self.only, *self.ignore]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal
 from pathlib import Path
 
@@ -28,6 +29,10 @@ from vsop.formats.readers.sources import HISTORY_COLUMNS, read_grid
 from vsop.formats.readers.wording import counted, listed, quoted
 
 _LATEST_TIME = 1e30
+_QUANTITY = re.compile(r"(?:\w+[ _])?(?:quantity|qty)(?:[ _]?(?:ordered|sold))?", re.IGNORECASE)
+_NEGATIVE = re.compile(r"[-\u2212(][0.,]*[1-9]")
+_ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
+_YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(?:19|20)\d\d")
 
 
 def read_orders(path: str | Path, options: Options) -> Records:
@@ -48,19 +53,21 @@ def read_orders(path: str | Path, options: Options) -> Records:
         )
 
     sheet.leave_out(sheet.labels(item).codes < 0, "without an item")
+    _drop_returns(sheet)
+    for name in filter(None, (item, basket, user)):
+        _check_ids(sheet, name)
     if key := basket or user:
         reason = "without a basket id" if basket else "without a user"
-        sheet.leave_out(_ids(sheet, key).codes < 0, reason)
-    rows = sheet.rows
+        sheet.leave_out(sheet.keys(key).codes < 0, reason)
     times = _times(sheet) if options.time else None
     if options.price:
         rows = sheet.rows
         _check_prices(sheet, options.price)
         times = None if times is None else times[np.isin(rows, sheet.rows)]
 
-    users = _ids(sheet, user) if user else None
+    users = sheet.keys(user) if user else None
     basket_of, firsts, owners = _baskets(
-        sheet, _ids(sheet, basket) if basket else None, users, times
+        sheet, sheet.keys(basket) if basket else None, users, times
     )
     if has_lists:
         offsets, items = list_members(sheet.column(item))
@@ -93,12 +100,31 @@ def read_orders(path: str | Path, options: Options) -> Records:
     return records
 
 
-def _ids(sheet: Sheet, name: str) -> Column:
-    """A column of ids. `NULL`, `NaN` and the like mean nobody, not one very busy customer."""
+def _drop_returns(sheet: Sheet) -> None:
+    """A row with a negative quantity is no purchase. The one that it undoes still happened."""
+    name = sheet.options.quantity
+    if name is None and not sheet.options.exact:
+        name = next(filter(_QUANTITY.fullmatch, sheet.names), None)
+    if name is not None:
+        column = sheet.column(name)
+        sheet.leave_out(
+            column.holds([bool(_NEGATIVE.match(value)) for value in column.values]),
+            f"of returns, with {quoted(column.name)} below 0",
+        )
+
+
+def _check_ids(sheet: Sheet, name: str) -> None:
+    """A spreadsheet saves long ids as `1.23457E+11`, which makes different ones equal."""
     column = sheet.labels(name)
-    known = column.without(NOT_AVAILABLE)
-    have_digits = all(any(map(str.isdigit, value)) for value in known.values[:1000])
-    return known if have_digits else column.without(["null", "nan", "n/a", "#n/a"])
+    if not sheet.options.exact and "E+" in "".join(column.values):
+        sheet.reject(
+            column.holds([bool(_ROUNDED.fullmatch(value)) for value in column.values]),
+            lambda row: (
+                f"has {quoted(column.values[column.codes[row]])} in column {quoted(column.name)}, "
+                "an id whose last digits a spreadsheet has dropped"
+            ),
+            "save it again with that column formatted as text; exact takes such ids as they are",
+        )
 
 
 def _baskets(
@@ -129,6 +155,12 @@ def _times(sheet: Sheet) -> Floats:
     column = _joined([sheet.column(name) for name in sheet.options.time])
     times = None
     if sheet.options.dates is None:
+        if column.values and all(map(_YEAR_LAST.fullmatch, column.values)):
+            raise VsopError(
+                f"column {quoted(column.name)} of {sheet.path} has dates such as "
+                f"{quoted(column.values[0])}, which could be day-first or month-first",
+                'add dates "%d%m%Y" or dates "%m%d%Y"',
+            )
         numbers = np.array([float(text or "nan") for text in plain_numbers(sheet, column)])
         if 2 * column.counts[~np.isnan(numbers)].sum() > column.counts.sum():
             times = np.where(np.abs(numbers) < _LATEST_TIME, numbers, np.nan)

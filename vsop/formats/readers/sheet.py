@@ -10,7 +10,8 @@ import numpy as np
 
 from vsop.errors import VsopError, nearest
 from vsop.formats.readers.arrays import Flags, Ints, look_up
-from vsop.formats.readers.column import Column, clean, fold, plain_id
+from vsop.formats.readers.column import NOT_AVAILABLE, Column, clean, fold, plain_id
+from vsop.formats.readers.footer import footer_rows
 from vsop.formats.readers.grid import Grid
 from vsop.formats.readers.header import SAMPLE_ROWS, distinct_names, find_header, is_units_row
 from vsop.formats.readers.options import Options
@@ -36,6 +37,7 @@ class Sheet:
         self.path, self.grid, self.options, self.ragged = path, grid, options, ragged
         self.notes = list(grid.notes)
         self._respelt: dict[str, str] = {}
+        self._labels: dict[str | int, Column] = {}
         if not len(grid):
             raise VsopError(f"{path} holds no data")
         self.header, self._first = self._ragged_header() if ragged else self._table_header()
@@ -49,6 +51,7 @@ class Sheet:
         for fault, rows in grid.damage.items():
             self.reject(np.isin(self.rows, rows), lambda _, fault=fault: fault)  # type: ignore[misc]
         if not ragged:
+            self._drop_footer()
             self._check_widths()
             self._drop_repeated_headers()
         for name, values in options.only.items():
@@ -70,6 +73,9 @@ class Sheet:
         index = index or 0
         if index:
             self.notes.append(f"left out what is above the header, {self._place(index)}")
+        if any(row[0].startswith('{"ImportId":') for row in rows[index + 2 : index + 3]):
+            self.notes.append("left out the two rows of Qualtrics labels below the header")
+            return rows[index], index + 3
         if is_units_row(rows, index + 1):
             self.notes.append(f"left out {self._place(index + 1)}, which gives units")
             return rows[index], index + 2
@@ -114,6 +120,12 @@ class Sheet:
             bad[long] = np.maximum.reduceat(np.append(self.grid.codes, 0), bounds)[::2] > 0
         self.reject(bad, lambda i: f"has {counted(widths[i], 'field')}, but the header has {width}")
 
+    def _drop_footer(self) -> None:
+        if self.grid.names is None and not self.options.exact:
+            marked = footer_rows(self.grid, self.rows, len(self.header))
+            place = self.place(int(marked.argmax()))
+            self.leave_out(marked, f"of totals or remarks, first on {place}; exact keeps such rows")
+
     def _drop_repeated_headers(self) -> None:
         """Files that were joined end to end repeat their header."""
         above = self.grid.head(self._first)
@@ -133,6 +145,7 @@ class Sheet:
                 raise VsopError(f"no row of {self.path} is left: {self.notes[-1]}")
             self.rows, self._starts = self.rows[~unwanted], self._starts[~unwanted]
             self.__dict__.pop("_narrowest", None)
+            self._labels.clear()
 
     def reject(self, bad: Flags, fault: Callable[[int], str], hint: str = SKIP_HINT) -> None:
         """Stop at the first marked row, or drop them all under `skip_bad`.
@@ -156,12 +169,10 @@ class Sheet:
                 if spell(wanted) in (spelt := list(map(spell, names))):
                     return spelt.index(spell(wanted))
         near = nearest(wanted, self.names)
-        hint = f"its columns are {listed(self.names, 60)}"
+        columns = f"columns are {listed(self.names, 60)}"
         raise VsopError(
             f"{self.path} has no column {quoted(name)}",
-            hint
-            if near is None
-            else f"did you mean {quoted(near)}? {hint.capitalize()[0]}{hint[1:]}",
+            f"its {columns}" if near is None else f"did you mean {quoted(near)}? Its {columns}",
         )
 
     @cached_property
@@ -185,8 +196,17 @@ class Sheet:
 
     def labels(self, which: str | int) -> Column:
         """A column of ids or categories, in which `?` is empty and `7.0` is `7`."""
-        column = self.column(which).without(["?"])
-        return column if self.options.exact else column.with_plain_ids()
+        if which not in self._labels:
+            column = self.column(which).without(["?"])
+            self._labels[which] = column if self.options.exact else column.with_plain_ids()
+        return self._labels[which]
+
+    def keys(self, name: str) -> Column:
+        """A column of ids or classes. `NULL`, `NaN` and the like are gaps, not one more of them."""
+        column = self.labels(name)
+        known = column.without(NOT_AVAILABLE)
+        have_digits = all(any(map(str.isdigit, value)) for value in known.values[:1000])
+        return known if have_digits else column.without(["null", "nan", "n/a", "#n/a"])
 
     def one_spelling(self, column: Column, known: Collection[str] | None = None) -> Column:
         """Merge the items that differ only in letter case, unless `exact` was asked for."""
@@ -217,7 +237,7 @@ class Sheet:
         name, want, against = self.options.class_column, self.options.want, self.options.against
         if name is None:
             return None
-        labels = self.labels(name)
+        labels = self.keys(name)
         if not want:
             raise VsopError(
                 f"say which value of {quoted(labels.name)} is wanted",

@@ -59,7 +59,7 @@ _FILE_CLAUSES = [
     Clause("sheet", TEXT, "The sheet of a workbook; by default the first with any cells."),
     Clause("decimal", TEXT, 'The decimal mark, "." or ",", where numbers fit both.'),
     Clause("dates", TEXT, 'The format of dates, such as "%d/%m/%Y".'),
-    Clause("exact", FLAG, "Keeps apart spellings that differ in letter case, and 7 and 7.0."),
+    Clause("exact", FLAG, "Keeps totals and returns, and keeps apart Tea and tea, 7 and 7.0."),
     Clause("skip_bad", FLAG, "Leaves out damaged rows instead of stopping at the first."),
 ]
 _ORDER_COLUMNS = [
@@ -68,6 +68,7 @@ _ORDER_COLUMNS = [
     Clause("user", COLUMN, "Who bought it. The orders become the current purchase history."),
     Clause("time", COLUMNS, "When: dates or numbers, or a column of dates and one of times."),
     Clause("price", COLUMN, "Each item's median price becomes its cost."),
+    Clause("quantity", COLUMN, 'Below 0, the row is a return; by default "quantity" or "qty".'),
 ]
 ORDER_CLAUSES = [*_ORDER_COLUMNS, *_FILE_CLAUSES]
 """For other commands that read orders, with `vsop.workspace.loading.load`."""
