@@ -145,3 +145,9 @@ def test_a_bad_byte_does_not_garble_the_other_lines(tmp_path, start, name):
     records = read(read_baskets, tmp_path, content, skip_bad=True)
     assert sets(records) == [{name, "a"}, {"c", "d"}]
     assert records.notes[1:] == ["left out 1 row as bad: line 2, which is not UTF-8 text"]
+
+
+@pytest.mark.parametrize("many", ["1", "12.0"])
+def test_a_pivot_table_of_quantities(tmp_path, many):
+    content = f"order,tea,jam,rye\n501,{many},0,0\n502,0,{many},1\n503,1,0,{many}\n"
+    assert sets(read(read_baskets, tmp_path, content)) == [{"tea"}, {"jam", "rye"}, {"tea", "rye"}]

@@ -152,3 +152,19 @@ def test_dates_without_separators_are_not_numbers(tmp_path):
         read(read_orders, tmp_path, content, **BY_TIME)
     first, second = read(read_orders, tmp_path, content, **BY_TIME, dates="%d%m%Y").buyers.times
     assert second - first == 24 * 3600
+
+
+@pytest.mark.parametrize(
+    "days", [("12.2023", "01.2024"), ("12/2023", "1/2024"), ("31.01", "01.02")]
+)
+def test_dates_of_two_fields(tmp_path, days):
+    first, second = read(read_orders, tmp_path, on_days(*days), **BY_TIME).buyers.times
+    assert first < second
+
+
+def test_a_short_year_may_come_first(tmp_path):
+    with pytest.raises(VsopError, match="year-first") as caught:
+        read(read_orders, tmp_path, on_days("23/12/30", "24/01/02"), **BY_TIME)
+    assert 'dates "%y/%m/%d"' in caught.value.hint
+    times = read(read_orders, tmp_path, on_days("30/12/23", "02/01/24"), **BY_TIME).buyers.times
+    assert times[1] - times[0] == 3 * 24 * 3600

@@ -227,3 +227,8 @@ def test_a_gap_is_not_a_class(tmp_path):
     content = "a,y\np,1.0\nq,0.0\nr,NA\ns,nan\nt,NULL\n"
     wanted, others = read(read_table, tmp_path, content, class_column="y", want=["1"]).classes
     assert (np.flatnonzero(wanted).tolist(), np.flatnonzero(others).tolist()) == ([0], [1])
+
+
+def test_json_with_columns_and_data(tmp_path):
+    content = json.dumps({"columns": ROWS[0], "index": [0, 1, 2], "data": ROWS[1:]})
+    assert sets(read(read_table, tmp_path, content, "t.json")) == RECORDS

@@ -8,16 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from vsop.formats.readers.arrays import Ints, drop_blanks, take_rows
-from vsop.formats.readers.column import Column
+from vsop.formats.readers.column import Column, plain_id
 from vsop.formats.readers.grid import LIST_MARK, grid_of_rows
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.sheet import Sheet
 from vsop.formats.readers.sources import read_grid
-from vsop.formats.readers.table import looks_one_hot, table_records
+from vsop.formats.readers.table import FLAG_PAIRS, table_records
 from vsop.formats.readers.wording import listed
 
 _FEWEST_TABLE_ROWS, _SAMPLE_ROWS = 20, 100_000
+_LETTER_FLAGS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"x"})
+_QUANTITY = re.compile(r"-?\d+(?:[.,]\d+)?")
 _BRACKETED = re.compile(r"[\[{(](.*)[\]})]", re.DOTALL)
 _LISTED_NAME = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
@@ -26,8 +28,8 @@ def read_baskets(path: str | Path, options: Options) -> Records:
     """The baskets of a file whose cells are items, or whose `column` lists them."""
     grid = read_grid(path, options, ragged=options.column is None)
     top = [grid.names, *grid.head(20)] if grid.names else grid.head(20)
-    if options.column is None and (grid.nominal or looks_one_hot(top)):
-        return table_records(Sheet(path, grid, options))
+    if options.column is None and (grid.nominal or _looks_one_hot(top)):
+        return table_records(Sheet(path, grid, options), of_baskets=not grid.nominal)
     sheet = Sheet(path, grid, options, ragged=options.column is None)
     name = options.column or list_column(sheet)
     offsets, cells = _row_cells(sheet) if name is None else list_members(sheet.column(name))
@@ -39,6 +41,26 @@ def read_baskets(path: str | Path, options: Options) -> Records:
     if not sheet.header:
         _note_likely_header(sheet, items, codes[: offsets[1]])
     return sheet.records(items.values, offsets, codes, "basket")
+
+
+def _looks_one_hot(rows: list[list[str]]) -> bool:
+    """Whether the first of these rows names items, and the others say yes, no or how many."""
+    if len(rows) < 2 or len({len(row) for row in rows}) > 1:
+        return False
+    header, *body = ([plain_id(cell).casefold() for cell in row] for row in rows)
+    columns = [set(cells) - {"", "?"} for cells in zip(*body, strict=True)]
+    amounts = [cell for row in body for cell in row[1:] if cell]
+    has_names = len(header) > 2 and not all(map(_QUANTITY.fullmatch, header))
+    is_sparse = 3 * amounts.count("0") > len(amounts)
+    if has_names and is_sparse and all(map(_QUANTITY.fullmatch, amounts)):
+        return True
+    # Letters such as x and y may well be items, but a basket would not repeat one or leave gaps.
+    is_no_basket = any(len(set(row) - {""}) < len(row) for row in body)
+    for marks in (*FLAG_PAIRS, *_LETTER_FLAGS) if is_no_basket else FLAG_PAIRS:
+        flags = [cells for cells in columns if cells <= marks]
+        if len(flags) >= len(header) - 2 and sum(map(bool, flags)) > 1:
+            return marks.isdisjoint(header) and not all(map(str.isdigit, header))
+    return False
 
 
 def _item_order(offsets: Ints, items: Column) -> Column:

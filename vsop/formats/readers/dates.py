@@ -32,6 +32,7 @@ _CERTAIN = (
     "%b %d %y",
     "%Y %m",
     "%b %Y",
+    "%m %Y",
 )
 _DAY_FIRST = ("%d %m %Y", "%d %m %y", "%d %m")
 _MONTH_FIRST = ("%m %d %Y", "%m %d %y", "%m %d")
@@ -87,30 +88,42 @@ def _parse_days(sheet: Sheet, column: Column, days: list[str]) -> Floats:
         for day in days
     ]
     certain = [_parse(text, _CERTAIN) for text in fields]
-    orders: list[Sequence[str]] = [_DAY_FIRST, _MONTH_FIRST]
-    if any(re.fullmatch(r"\d\d-\d\d-\d\d", day) for day in days):
-        orders.append(_YEAR_FIRST)
-    readings = [
+    *readings, year_first = [
         np.array(
             [_parse(f, order) if isnan(s) else s for f, s in zip(fields, certain, strict=True)]
         )
-        for order in orders
+        for order in (_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST)
     ]
+    # Nearly every 31/01/24 is a date in 2031 too, but days taken for years spread over decades.
+    may_start_with_year = any(re.fullmatch(r"\d\d-\d\d-\d\d", day) for day in days) or (
+        _misfit(year_first) < min(map(_misfit, readings))
+    )
+    if may_start_with_year:
+        readings.append(year_first)
     readings.sort(key=lambda seconds: int(np.isnan(seconds).sum()))
     best, second = readings[:2]
     differing = np.flatnonzero(np.nan_to_num(best) != np.nan_to_num(second))
     if len(differing) and np.isnan(best).sum() == np.isnan(second).sum():
         day = days[differing[0]]
         row = int(column.holds([value.startswith(day) for value in column.values]).argmax())
+        orders = {"day-first": "dmy", "month-first": "mdy"}
+        if any(reading is year_first for reading in (best, second)):
+            orders["year-first"] = "ymd"
         raise VsopError(
             f"the date {quoted(day)} in column {quoted(column.name)}, on {sheet.place(row)} of "
-            f"{sheet.path}, could be day-first or month-first",
-            f'add dates "{_spelling(day, "%d", "%m")}" or dates "{_spelling(day, "%m", "%d")}"',
+            f"{sheet.path}, could be {' or '.join(orders)}",
+            "add " + " or ".join(f'dates "{_spelling(day, order)}"' for order in orders.values()),
         )
     return best
 
 
-def _spelling(day: str, first: str, second: str) -> str:
-    """The `dates` format that reads `day` with its first two fields in this order."""
-    codes = iter([first, second, "%Y" if re.search(r"\d{4}", day) else "%y"])
+def _misfit(seconds: Floats) -> tuple[int, float]:
+    """How many days a reading fails on, and how long a time the others span."""
+    dates = seconds[~np.isnan(seconds)]
+    return len(seconds) - len(dates), float(np.ptp(dates)) if len(dates) else 0.0
+
+
+def _spelling(day: str, order: str) -> str:
+    """The `dates` format that reads `day` with its fields in an order such as `dmy`."""
+    codes = (f"%{code}" for code in order.replace("y", "Y" if re.search(r"\d{4}", day) else "y"))
     return re.sub(r"\d+", lambda digits: next(codes, digits[0]), day)

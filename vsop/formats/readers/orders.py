@@ -32,6 +32,7 @@ _LATEST_TIME = 1e30
 _QUANTITY = re.compile(r"(?:\w+[ _])?(?:quantity|qty)(?:[ _]?(?:ordered|sold))?", re.IGNORECASE)
 _NEGATIVE = re.compile(r"[-\u2212(][0.,]*[1-9]")
 _ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
+_DOTTED = re.compile(r"[0-3]\d\.(?:[01]\d|(?:19|20)\d\d)")  # as in 01.02 and 01.2024
 _YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(?:19|20)\d\d")
 
 
@@ -154,7 +155,10 @@ def _times(sheet: Sheet) -> Floats:
     """Each row's time: dates in seconds, and numbers as they are. Rows without one are rejected."""
     column = _joined([sheet.column(name) for name in sheet.options.time])
     times = None
-    if sheet.options.dates is None:
+    is_dotted = all(map(_DOTTED.fullmatch, column.values)) and any(
+        value.startswith("0") for value in column.values
+    )
+    if sheet.options.dates is None and not is_dotted:
         if column.values and all(map(_YEAR_LAST.fullmatch, column.values)):
             raise VsopError(
                 f"column {quoted(column.name)} of {sheet.path} has dates such as "

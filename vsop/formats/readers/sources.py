@@ -188,6 +188,9 @@ def _all_are(kind: type, values: Iterable[Any]) -> bool:
 def _object_rows(whole: dict[str, Any], ragged: bool) -> tuple[list[str] | None, list[Any]]:
     """The column names, if the rows are lists, and the rows of a file that is one JSON object."""
     parts = list(whole.values())
+    names, rows = whole.get("columns"), whole.get("data")  # as pandas and many web services write
+    if isinstance(names, list) and isinstance(rows, list) and _all_are(str, names):
+        return names, rows
     lists = [part for part in parts if isinstance(part, list) and part]
     if len(lists) == 1 and _all_are(dict, lists[0]):  # such as {"count": 2, "rows": [...]}
         return None, lists[0]

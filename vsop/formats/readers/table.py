@@ -24,8 +24,7 @@ from vsop.formats.readers.wording import counted, listed, quoted
 
 _YES = frozenset({"1", "true", "t", "yes", "y", "x"})
 _NO = frozenset({"0", "false", "f", "no", "n"})
-_FLAG_PAIRS = ({"0", "1"}, {"false", "true"})
-_LETTER_FLAGS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"x"})
+FLAG_PAIRS = ({"0", "1"}, {"false", "true"})
 _CODE = re.compile(r"0\d+")
 _FULL_DATE = re.compile(r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\w+[-/. ]\w+,?[-/. ]\d{4})(?:[ T].*)?")
 
@@ -35,8 +34,11 @@ def read_table(path: str | Path, options: Options) -> Records:
     return table_records(Sheet(path, read_grid(path, options), options))
 
 
-def table_records(sheet: Sheet) -> Records:
-    """The records of a sheet. Items go column by column, which keeps the diagram small."""
+def table_records(sheet: Sheet, of_baskets: bool = False) -> Records:
+    """The records of a sheet. Items go column by column, which keeps the diagram small.
+
+    In a sheet `of_baskets`, numbers are quantities, and a first column of ids gives no items.
+    """
     options = sheet.options
     dropped = {sheet.position(n) for n in (*options.ignore, options.class_column) if n is not None}
     positions = [position for position in range(len(sheet.names)) if position not in dropped]
@@ -52,7 +54,14 @@ def table_records(sheet: Sheet) -> Records:
         if position == 0 and _has_row_index(sheet):
             sheet.notes.append("left out the first column, which has no name and numbers the rows")
             continue
-        column = measurements(sheet, position, name, ranges) or sheet.labels(position).named(name)
+        if not of_baskets:
+            column = measurements(sheet, position, name, ranges) or sheet.labels(position)
+        elif position == 0 and _are_ids(sheet.labels(0)):
+            sheet.notes.append(f"left out {quoted(name)}, which names the baskets")
+            continue
+        else:
+            column = _bought(sheet, sheet.labels(position))
+        column = column.named(name)
         if column.values:
             columns.append(column)
         elif sheet.header[position]:
@@ -89,19 +98,17 @@ def table_records(sheet: Sheet) -> Records:
     return records
 
 
-def looks_one_hot(rows: list[list[str]]) -> bool:
-    """Whether the first of these rows names items, and the others only say yes or no to each."""
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1:
-        return False
-    header, *body = ([plain_id(cell).casefold() for cell in row] for row in rows)
-    columns = [set(cells) - {"", "?"} for cells in zip(*body, strict=True)]
-    # Letters such as x and y may well be items, but a basket would not repeat one or leave gaps.
-    is_no_basket = any(len(set(row) - {""}) < len(row) for row in body)
-    for marks in (*_FLAG_PAIRS, *_LETTER_FLAGS) if is_no_basket else _FLAG_PAIRS:
-        flags = [cells for cells in columns if cells <= marks]
-        if len(flags) >= len(header) - 2 and sum(map(bool, flags)) > 1:
-            return marks.isdisjoint(header) and not all(map(str.isdigit, header))
-    return False
+def _are_ids(column: Column) -> bool:
+    is_flag = {value.casefold() for value in column.values} <= _YES | _NO
+    return len(column.values) == len(column.raw) and not is_flag
+
+
+def _bought(sheet: Sheet, column: Column) -> Column:
+    """A column of quantities as 0 and 1. Any other column as it is."""
+    spelt = plain_numbers(sheet, column)
+    if None in spelt:
+        return column
+    return column.respell("1" if float(text or 0) > 0 else "0" for text in spelt)
 
 
 def _has_row_index(sheet: Sheet) -> bool:
@@ -122,12 +129,12 @@ def _one_hot_names(sheet: Sheet, columns: list[Column]) -> set[str]:
         for column in columns
         if len(column.values) <= 12 and column.name not in options.known_columns
         if (marks := {value.casefold() for value in column.values}) <= _YES | _NO
-        if marks <= set().union(*_FLAG_PAIRS) or (len(marks & _YES) < 2 and len(marks & _NO) < 2)
+        if marks <= set().union(*FLAG_PAIRS) or (len(marks & _YES) < 2 and len(marks & _NO) < 2)
     }
     sure = {
         name
         for name, (marks, blanks) in flags.items()
-        if marks in _FLAG_PAIRS or (blanks and marks <= _YES) or name in options.known_items
+        if marks in FLAG_PAIRS or (blanks and marks <= _YES) or name in options.known_items
     }
     if len(flags) == len(columns):
         return set(flags)
