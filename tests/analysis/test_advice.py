@@ -174,6 +174,7 @@ def test_command_shows_evidence_and_caveats(capsys):
     [
         ("advise a b", "no advice is needed"),
         ("advise c d add 0 del 0", "no allowed edit"),
+        ("advise c d z", "the score ignores z"),
         ("advise c d keep d", "falls short"),
         ("advise a b + c d", "of 2 records, 1 already"),
         ("advise c d toward C_beta against C_alpha", "no advice is needed"),

@@ -179,3 +179,13 @@ def test_too_many_items_name_the_column(monkeypatch):
 def test_slips(script, cause):
     with pytest.raises(VsopError, match=cause):
         Calculator().run(script)
+
+
+def test_a_row_or_a_number_as_the_record(capsys):
+    calculator = Calculator()
+    calculator.run(f'load table "{EXAMPLES / "loans.csv"}" class "outcome" want "repaid"')
+    expected = calculator.run("D = row 7; recommend D add 2 del 2")
+    assert calculator.run("recommend row 7 add 2 del 2") == expected != ""
+    assert calculator.run("N = 7; recommend row N add 2 del 2") == expected
+    calculator.run("recommend 'age=50'")
+    assert "did you mean 'age=[45,58)'?" in capsys.readouterr().err

@@ -91,6 +91,7 @@ def advise(
     brief = [(*r[:-1], r[-1] and _evidence(universe, r[1], r[2], score, True)) for r in rows]
     table.display = changes.displayed(Table(COLUMNS, brief), universe, len(records) > 1)
     table.notes = changes.idle_keep(universe, records, kept)
+    table.notes += _unseen(universe, records, score)
     table.notes += _notes(records, score, there, stuck, short)
     return table
 
@@ -146,6 +147,14 @@ def _evidence(universe: Universe, added: Names, deleted: Names, score: Score, br
         counts = "{} {}:{}".format(shown, *score.holders(name))
         slots.setdefault((column, "" if column else name), []).append(counts)
     return "; ".join(map(" → ".join, slots.values()))
+
+
+def _unseen(universe: Universe, records: list[Names], score: Score) -> list[str]:
+    """A note on items, other than words, about which the classes say nothing."""
+    held = set().union(*records) - universe.words
+    if unseen := [name for name in held if score.holders(name) == (0, 0)]:
+        return [f"the score ignores {changes.few_text(universe, unseen)}: not in either class"]
+    return []
 
 
 def _notes(records: list[Names], score: Score, there: int, stuck: int, short: int) -> list[str]:

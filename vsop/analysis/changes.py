@@ -96,6 +96,11 @@ def record_text(universe: Universe, names: Sequence[str]) -> str:
     return " ".join(map(universe.spell, names)) or "1"
 
 
+def few_text(universe: Universe, names: Collection[str]) -> str:
+    """The first few of these items."""
+    return record_text(universe, universe.in_order(names)[:5]) + " ..." * (len(names) > 5)
+
+
 def records_text(universe: Universe, records: Sequence[Names]) -> str:
     """The only record as it is typed, or how many there are."""
     return record_text(universe, records[0]) if len(records) == 1 else f"{len(records):,} records"
@@ -151,5 +156,5 @@ def idle_keep(universe: Universe, records: Sequence[Names], keep: Collection[str
     idle = set(keep).difference(*records, *_whole_columns(universe, set(keep)))
     if not idle:
         return []
-    names = record_text(universe, universe.in_order(idle)[:5]) + " ..." * (len(idle) > 5)
+    names = few_text(universe, idle)
     return [f"keep has no effect on {names}: not in {'any' if records[1:] else 'the'} record"]

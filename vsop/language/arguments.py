@@ -138,6 +138,9 @@ class Argument:
     def record(self) -> Value:
         """The value of an expression for item sets. A new item gets a note."""
         universe = self.workspace.universe
+        row = re.fullmatch(r"row\s+(?:\d+|[A-Z]\w*)", self.source)
+        if row and "row" not in universe:
+            return self.workspace.row(self.evaluator.integer(self.parts[0].children[-1]))
         known = len(universe)
         value = self.value()
         if value.is_constant() and abs(int(value)) > 1:
@@ -146,7 +149,9 @@ class Argument:
                 "items that are named by numbers go in braces, as in {50, 9}",
             )
         for name in universe.names[known + 1 :][:5]:
-            near = suggestion(quote(name), map(quote, universe.names[1 : known + 1]))
+            near = self.workspace.range_hint(name) or suggestion(
+                quote(name), map(quote, universe.names[1 : known + 1])
+            )
             self.workspace.output.note(f"{quote(name)} is a new item{near and ': '}{near}")
         self.evaluator.new_names.clear()
         return value

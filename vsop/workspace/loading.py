@@ -17,6 +17,7 @@ from vsop.formats.readers.arrays import Flags, take_rows
 from vsop.formats.readers.baskets import read_baskets
 from vsop.formats.readers.options import Options, Ranges
 from vsop.formats.readers.orders import read_orders
+from vsop.formats.readers.ranges import range_names, range_positions
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.table import read_table
 from vsop.formats.readers.text import read_words
@@ -194,6 +195,13 @@ def _load(
         history = _history(records)
     protect(path)
     return Data(path, value, wanted, others, history, notes, records)
+
+
+def range_item(universe: Universe, column: str, number: str) -> str:
+    """The item that stands for a number in a column that was put into ranges."""
+    ranges = Ranges(*universe.ranges[column])
+    position = range_positions(ranges, np.array([float(number)]))[0]
+    return f"{column}={range_names(ranges)[position]}"
 
 
 def _texts(given: Texts) -> list[str]:

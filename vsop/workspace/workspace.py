@@ -136,6 +136,24 @@ class Workspace:
         hint = suggestion(column, columns) or (f"did you mean {quote(item)}?" if item else listed)
         raise VsopError(f'there is no column "{column}"', hint)
 
+    def row(self, number: int) -> Value:
+        """A data row of the last file loaded."""
+        if self.data is None:
+            raise VsopError("no file has been loaded", 'start with: load table "FILE"')
+        return self.data.row(number)
+
+    def range_hint(self, name: str) -> str:
+        """For a name such as `age=33`, which range of that column has the number, if any does."""
+        column, _, number = name.rpartition("=")
+        if (
+            column not in self.universe.ranges
+            or not number.removeprefix("-").replace(".", "", 1).isdecimal()
+        ):
+            return ""
+        from vsop.workspace.loading import range_item
+
+        return f"did you mean {self.universe.spell(range_item(self.universe, column, number))}?"
+
     def unknown_item(self, name: str) -> VsopError:
         """The error for a name that should be an item, with the nearest item or column."""
         spellings = {item: quote(item) for item in self.universe.numbers}

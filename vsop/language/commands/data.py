@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from vsop.errors import VsopError
 from vsop.language.arguments import (
     COLUMN,
     COLUMNS,
@@ -130,9 +129,7 @@ _declare_load(
 )
 def row(call: Call) -> Value:
     """One record of the last file."""
-    if call.workspace.data is None:
-        raise VsopError("no file has been loaded", 'start with: load table "FILE"')
-    return call.workspace.data.row(call.operand)
+    return call.workspace.row(call.operand)
 
 
 @Command(
