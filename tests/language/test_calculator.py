@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from vsop import Calculator
+from vsop import Calculator, VsopError
 from vsop.algebra.journal import Journal
 
 
@@ -35,3 +35,19 @@ def test_each_thread_gets_its_own_output():
     finally:
         sys.setswitchinterval(interval)
     assert printed == [f" {n}\n" * 20 for n in range(40)]
+
+
+@pytest.mark.parametrize("next_step", ["reorder b a", "symbol /t; symbol z y x; reorder b a"])
+def test_an_error_that_is_kept_holds_no_invalid_value(next_step):
+    calculator = Calculator()
+    calculator.run("F = a + 2 b")
+    with pytest.raises(VsopError) as kept:
+        calculator.run("F = (F + x y z) / 0")
+    assert calculator.run(f"{next_step}; F") == " 2 b + a\n"
+    calculator.universe.audit()
+    assert kept.value.__traceback__ is not None
+
+
+def test_a_choice_may_be_spelt_like_a_clause():
+    rules = "rules 3 a b + a + 2 c min 1 "
+    assert Calculator().run(rules + "by lift lift 1") == Calculator().run(rules + "lift 1")

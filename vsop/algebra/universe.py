@@ -95,14 +95,14 @@ class Universe:
                 raise VsopError(f"there would be more than the limit of {MAX_SYMBOLS:,} symbols")
             self.journal.record(self._keep_symbols, count)
             self.names.append(name)
-            self.numbers[name] = self.manager.store.add_symbol(top)
+            self.numbers[name] = self.manager.add_symbol(top)
             return count + 1
 
     def _keep_symbols(self, count: int) -> None:
         for name in self.names[count + 1 :]:
             self.numbers.pop(name, None)
         del self.names[count + 1 :]
-        self.manager.store.keep_symbols(count)
+        self.manager.keep_symbols(count)
 
     def symbols(self, names: str | Iterable[str]) -> list[Value]:
         """Each symbol as a value, declared if it is new. A string is split at white space."""

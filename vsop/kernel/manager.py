@@ -67,6 +67,7 @@ class Manager:
     roots: Ints  # by slot: a node id, or for a free slot -1 less the next free one
     free_slot: cython.int
     busy: cython.bint
+    dropped: cython.bint  # symbols have gone since roots were last checked for them
     collect_at: cython.longlong
     collect_at_bytes: cython.longlong
 
@@ -76,7 +77,7 @@ class Manager:
         self.collections = self.rewrites = 0
         self.roots = Ints(1)
         self.free_slot = 0
-        self.busy = False
+        self.busy = self.dropped = False
         self.collect_at = LEAST_GARBAGE
         self.collect_at_bytes = LEAST_GARBAGE_BYTES
 
@@ -102,6 +103,7 @@ class Manager:
         The operation may set another symbol order, which is taken back if it fails.
         """
         with self.lock:
+            self.clear_strays()
             held = {
                 slot: self.hold(node)
                 for slot, node in enumerate(self.roots.view().tolist())
@@ -117,6 +119,36 @@ class Manager:
             for slot, node in zip(held, nodes, strict=True):
                 if self.roots.data[slot] > ONE:
                     self.roots.data[slot] = node
+
+    def add_symbol(self, on_top: bool) -> int:
+        """A new symbol at one end of the order."""
+        self.clear_strays()
+        return self.store.add_symbol(on_top)
+
+    def keep_symbols(self, count: int) -> None:
+        """Drops all but the first `count` symbols. Values that use the others must not be read."""
+        self.dropped = True
+        self.store.keep_symbols(count)
+
+    @cython.cfunc
+    def clear_strays(self) -> cython.int:
+        """Zeroes the values that use a dropped symbol, which a traceback can keep alive."""
+        if not self.dropped:
+            return 0
+        store: Store = self.store
+        stray: Ints = Ints(store.used)
+        index: cython.int
+        for index in range(2, store.used):
+            x: Node = store.nodes[index]
+            if x.symbol != LEAF and (
+                x.symbol >= store.levels.size or stray.data[x.low] or stray.data[x.high]
+            ):
+                stray.data[index] = 1
+        for index in range(self.roots.size):
+            if self.roots.data[index] > ONE and stray.data[self.roots.data[index]]:
+                self.roots.data[index] = ZERO
+        self.dropped = False
+        return 0
 
     @cython.cfunc
     def hold(self, node: cython.int) -> Root:

@@ -383,6 +383,8 @@ class Lexer:
         if self._brackets:
             return False
         if self.command is not None and word in self.command.clauses:
+            if self.tokens[-1].kind == "CLAUSE" and self.expects and word in self.expects.choices:
+                return False  # as in `by lift`, where lift is a clause too
             self._add(token, "CLAUSE")
             self.expects = self.command.clauses[word].kind
             return True
