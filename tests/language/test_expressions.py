@@ -110,6 +110,8 @@ def test_forms(script, shown):
         ("for i in 1..2 do end", "i", "a register as its counter"),
         ("for I = 1..2 do end", "=", "for I in 1..8"),
         ("if 1 then print 1 end", "print", "if ... do ... end"),
+        ('R = save "f"', '"f"', "no value to store"),
+        ("recommend a from a top 2 limit 3", "limit", "has no clause limit"),
         ("// why", "/", "starts with #"),
         ("a +\xa0b", "\xa0", "U+00A0"),
         ("\udcff\udcfea\0", "\udcff", "UTF-8"),

@@ -54,6 +54,9 @@ class Argument:
             words = [*self.command.clauses, *self.clause.kind.choices]
             quoted = f'put it in double quotes: "{typed}"' if wanted[0] == '"' else ""
             hint = suggestion(typed, words) or (quoted if part is self.parts[0] else "") or hint
+            if part is not self.parts[0] and typed.isidentifier() and "..." not in wanted:
+                message = f"{self.command.name} has no clause {typed}"
+                return VsopError(message, hint, statement.place(part))
         return VsopError(f"{message}, not {printable(typed)}", hint, statement.place(part))
 
     def each(self, *types: str) -> list[Node]:

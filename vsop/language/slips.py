@@ -111,6 +111,8 @@ def _hint(before: list[Token], token: Token) -> str:
         return "to compute a number here, put it in brackets, as in (N + 1)"
     if token.kind == "STRING":
         first = next((part.text for part in before if part.kind == "NAMES"), "")
+        if first in COMMANDS and earlier == "ASSIGN" and not COMMANDS[first].has_value:
+            return f"{first} has no value to store: start the statement with it"
         return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
     if token.kind == "REGISTER" and previous in ("BRACE_OPEN", "COMMA"):
         return f"an item that starts with a capital letter is quoted: '{token.text}'"

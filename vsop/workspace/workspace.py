@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from vsop.algebra.names import quote
 from vsop.algebra.universe import Universe
 from vsop.algebra.value import Value
-from vsop.errors import VsopError, nearest, suggestion
+from vsop.errors import VsopError, nearest
 from vsop.workspace.output import Output
 
 if TYPE_CHECKING:
@@ -133,7 +133,9 @@ class Workspace:
             return [column]
         listed = f"the columns are {', '.join(columns[:40])}" if columns else "no table is loaded"
         item = nearest(column, self.universe.numbers)
-        hint = suggestion(column, columns) or (f"did you mean {quote(item)}?" if item else listed)
+        near = nearest(column, columns)
+        meant = f'"{near}"' if near else item and quote(item)
+        hint = f"did you mean {meant}?" if meant else listed
         raise VsopError(f'there is no column "{column}"', hint)
 
     def row(self, number: int) -> Value:
