@@ -189,3 +189,23 @@ def test_a_row_or_a_number_as_the_record(capsys):
     assert calculator.run("N = 7; recommend row N add 2 del 2") == expected
     calculator.run("recommend 'age=50'")
     assert "did you mean 'age=[45,58)'?" in capsys.readouterr().err
+
+
+def test_a_kept_one_hot_column_does_not_change():
+    Path("t.csv").write_text("job,Male,ok\n" + "a,1,y\nb,0,y\na,1,y\na,0,n\nc,0,n\n" * 30)
+    first, calculator = Calculator(), Calculator()
+    first.run('load table "t.csv" class "ok" want "y"; save "t.vsopz"')
+    calculator.run('restore "t.vsopz"')
+    for command in ("recommend", "advise"):
+        assert "Male" in calculator.run(f"{command} row 4")
+        kept = calculator.run(f'{command} row 4 keep "male"')
+        assert "job: a → b" in kept
+        assert "Male" not in kept
+
+
+def test_python_takes_numbers_and_any_letter_case():
+    Path("t.csv").write_text("job,town,ok\na,x,1\nb,x,0\nb,y,1\n")
+    data = vsop.load_table("t.csv", class_column="ok", want=1.0, against=None)
+    assert [row.add for row in vsop.recommend(data.row(2), data.wanted, keep="JOB")] == [
+        ("town=y",)
+    ]

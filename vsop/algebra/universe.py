@@ -48,6 +48,7 @@ class Universe:
         # For a column of numbers: where its ranges start, and the numbers that stand alone.
         self.ranges: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {}
         self.words: frozenset[str] = frozenset()  # the items that were read as words of a text
+        self.flags: frozenset[str] = frozenset()  # the items that are one-hot columns of a table
         self.keywords: Container[str] = ()  # printed quoted, unless in `bare_keywords`
         self.bare_keywords: dict[str, bool] = {}
         self._group_of: dict[str, str | int] = {}

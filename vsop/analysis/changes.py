@@ -30,12 +30,23 @@ def item_names(universe: Universe, items: Items) -> list[str]:
     for name in [items] if isinstance(items, str) else items:
         if name in universe:
             names.append(name)
-        elif name in universe.groups:
-            names += universe.groups[name]
+        elif (members := column_items(universe, name)) is not None:
+            names += members
         else:
             known = [*universe.numbers, *(key for key in universe.groups if isinstance(key, str))]
             raise VsopError(f"there is no item or column {name!r}", suggestion(name, known))
     return names
+
+
+def column_items(universe: Universe, column: str) -> Names | None:
+    """The items of a column, named in any letter case. A one-hot column is its own item."""
+    wanted = column.strip().casefold()
+    keys = (key for key in (*universe.groups, *universe.flags) if isinstance(key, str))
+    matches = sorted(key for key in keys if key.casefold() == wanted)
+    if not matches:
+        return None
+    key = column if column in matches else matches[0]
+    return universe.groups.get(key, (key,))
 
 
 def protected(
@@ -55,7 +66,8 @@ def protected(
 
 def _whole_columns(universe: Universe, names: set[str]) -> list[Names]:
     keys = {column_of(universe, name) for name in names}
-    return [universe.groups[key] for key in keys if key and names.issuperset(universe.groups[key])]
+    groups = (universe.groups[key] for key in keys if key)
+    return [tuple(names & universe.flags), *filter(names.issuperset, groups)]
 
 
 def check_counts(add: int, delete: int, top: int | None) -> None:

@@ -42,9 +42,15 @@ def check_size(path: str | Path, size: int) -> None:
         )
 
 
+def _check_name(path: str | Path) -> None:
+    if not str(path) or "\0" in str(path):
+        raise VsopError("a file name cannot be empty or hold a NUL character")
+
+
 @contextmanager
 def reading(path: str | Path) -> Iterator[BufferedIOBase]:
     """Open a file for reading bytes. A failure to open or read it is a `VsopError`."""
+    _check_name(path)
     try:
         with Path(os.path.expanduser(path)).open("rb") as stream:
             yield stream
@@ -157,8 +163,7 @@ def check_writable(path: str | Path) -> None:
 
 @contextmanager
 def _writing(path: str | Path) -> Iterator[None]:
-    if "\0" in str(path):
-        raise VsopError("a file name cannot hold a NUL character")
+    _check_name(path)
     try:
         yield
     except OSError as error:

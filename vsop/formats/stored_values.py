@@ -34,6 +34,7 @@ def describe(
         "symbols": [[name, None if c is None else str(c), group] for name, c, group in records],
         "ranges": universe.ranges,
         "words": sorted(universe.words),
+        "flags": sorted(universe.flags),
         "bare_keywords": sorted(universe.bare_keywords),
         "roots": roots,
     }
@@ -71,6 +72,7 @@ class StoredValues:
         archive.require(len(self._known) == len(symbols), "a symbol comes twice")
         self._ranges = {column: self._range(bounds) for column, bounds in ranges.items()}
         self._words = self.names(archive.header.get("words"))
+        self._flags = self.names(archive.header.get("flags", []))
         self._bare_keywords = self.names(archive.header.get("bare_keywords"))
         self._columns: Columns = [archive.array(name) for name in _COLUMNS]
         self._check_nodes()
@@ -132,6 +134,7 @@ class StoredValues:
             for name in self._bare_keywords:
                 journal.put(universe.bare_keywords, name, True)
             journal.put(vars(universe), "words", universe.words.union(self._words))
+            journal.put(vars(universe), "flags", universe.flags.union(self._flags))
             nodes = self._columns, self._weights, self.roots
             order = universe.in_order(self._names)
             if list(order) != self._names:

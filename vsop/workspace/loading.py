@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 Layout = Literal["baskets", "table", "text", "orders"]
 Path = str | PathLike[str]
-Texts = str | int | Sequence[str | int]
-"""One text or several. A whole number stands for its digits."""
+Texts = str | float | Iterable[str | float]
+"""One text or several. A number stands for its digits."""
 
 _READERS = {"baskets": read_baskets, "table": read_table, "text": read_words, "orders": read_orders}
 _READING_SHARE = 0.4  # of a load's time, roughly; the rest goes into building the diagram
@@ -205,13 +205,15 @@ def range_item(universe: Universe, column: str, number: str) -> str:
 
 
 def _texts(given: Texts) -> list[str]:
-    return [str(given)] if isinstance(given, str | int) else list(map(str, given))
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [str(given)]
+    return list(map(str, given))
 
 
 def _options(
     clauses: Mapping[str, Any], universe: Universe, progress: Callable[[float], None]
 ) -> Options:
-    given = dict(clauses)
+    given = {name: value for name, value in clauses.items() if value is not None}
     for name in given.keys() & {"want", "against", "missing", "ignore", "time"}:
         given[name] = _texts(given[name])
     # The language gives `only` as pairs, in which a column may come again.
@@ -244,6 +246,7 @@ def _declare(universe: Universe, records: Records) -> None:
             universe.declare(name)
     for column, ranges in records.ranges.items():
         universe.journal.put(universe.ranges, column, tuple(ranges))
+    universe.journal.put(vars(universe), "flags", universe.flags.union(records.flags))
     for name, cost in records.costs.items():
         universe.set_cost(name, cost)
 

@@ -125,12 +125,13 @@ class Workspace:
 
     def column_items(self, column: str) -> Sequence[str]:
         """The items of a column, named in any letter case. A one-hot column is its own item."""
-        columns = self.columns()
-        matches = [name for name in columns if name.casefold() == column.strip().casefold()]
-        if matches:
-            return self.universe.groups[column if column in matches else matches[0]]
+        from vsop.analysis.changes import column_items
+
+        if (items := column_items(self.universe, column)) is not None:
+            return items
         if column in self.universe:
             return [column]
+        columns = self.columns()
         listed = f"the columns are {', '.join(columns[:40])}" if columns else "no table is loaded"
         item = nearest(column, self.universe.numbers)
         near = nearest(column, columns)

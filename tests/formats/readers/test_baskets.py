@@ -151,3 +151,10 @@ def test_a_bad_byte_does_not_garble_the_other_lines(tmp_path, start, name):
 def test_a_pivot_table_of_quantities(tmp_path, many):
     content = f"order,tea,jam,rye\n501,{many},0,0\n502,0,{many},1\n503,1,0,{many}\n"
     assert sets(read(read_baskets, tmp_path, content)) == [{"tea"}, {"jam", "rye"}, {"tea", "rye"}]
+
+
+def test_a_csv_file_that_is_cut_at_spaces_says_so(tmp_path):
+    content = "whole milk\nskim milk\n"
+    assert "at spaces" in read(read_baskets, tmp_path, content).notes[1]
+    records = read(read_baskets, tmp_path, content, separator=",")
+    assert sets(records) == [{"whole milk"}, {"skim milk"}]

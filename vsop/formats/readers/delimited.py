@@ -44,6 +44,8 @@ def read_delimited(data: bytes, suffix: str, options: Options, ragged: bool) -> 
         sample = data[: data.find(b"\n", _SAMPLE_BYTES) + 1 or len(data)]
         if ragged:
             separator = _basket_separator(sample, data, suffix)
+            if separator == " " and suffix == ".csv" and sample.strip(b"0123456789 \t\n"):
+                notes.append('cut the lines at spaces; if each is one name, add separator ","')
         else:
             separator = _table_separator(sample, suffix, options.named_columns)
     separator = _SEPARATOR_NAMES.get(separator.lower(), separator)

@@ -31,6 +31,7 @@ class Records:
         notes: What was read and what was left out.
         classes: Which records are wanted, and which are set against them.
         groups: The items of each column, of which a record has at most one.
+        flags: The items that are one-hot columns.
         ranges: How the numbers of a column were grouped.
         costs: The items' prices.
         buyers: The users, if the records are their purchases.
@@ -44,6 +45,7 @@ class Records:
     notes: list[str]
     classes: tuple[Flags, Flags] | None = None
     groups: dict[str, list[str]] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
     ranges: dict[str, Ranges] = field(default_factory=dict)
     costs: dict[str, Decimal] = field(default_factory=dict)
     buyers: Buyers | None = None

@@ -95,6 +95,9 @@ def table_records(sheet: Sheet, of_baskets: bool = False) -> Records:
     offsets, codes_in_rows = drop_blanks(np.arange(0, cells.size + 1, len(columns)), cells.ravel())
     records = sheet.records(list(names), offsets, codes_in_rows, "record")
     records.groups, records.ranges = groups, ranges
+    if not of_baskets:
+        grouped = set().union(*groups.values())
+        records.flags = [name for name in names if name not in grouped]
     return records
 
 
