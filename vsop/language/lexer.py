@@ -332,6 +332,8 @@ class Lexer:
         if self._head() and not assigned:
             return False
         if word in STATEMENT_WORDS and not assigned:
+            if word == "time" and self.tokens and self.tokens[-1].kind == "TIME":
+                raise VsopError("time is given twice", "as a name, write 'time'", token.place())
             self._add(token, word.upper())
             if word in ("print", "symbol"):
                 self._take("SWITCH")
