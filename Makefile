@@ -31,11 +31,13 @@ bench: build
 package-check: build
 	$(BIN)/python tests/package_check.py
 
-build: $(VENV)/built
+# Installing compiles the kernel, so only a second look can tell whether it is out of date.
+build: $(VENV)/installed
+	@$(MAKE) -s $(VENV)/built
 	$(BIN)/python -m compileall -q vsop hrm grammar
 
 # Recompiles only the kernel modules that changed.
-$(VENV)/built: $(VENV)/installed $(wildcard vsop/kernel/*.py vsop/kernel/*.pxd)
+$(VENV)/built: $(wildcard vsop/kernel/*.py vsop/kernel/*.pxd)
 	$(BIN)/python setup.py -q build_ext --inplace
 	touch $@
 
