@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -46,7 +46,9 @@ class Matches(NamedTuple):
 class _Usage:
     """The walking that was done on one value under one symbol order, and its index."""
 
-    def __init__(self, rewrites: int) -> None:
+    def __init__(self, source: Value, rewrites: int) -> None:
+        # The callback is all C, so Ctrl-C cannot leave an entry for another value of this id.
+        self.source = weakref.ref(source, partial(_usages.pop, id(source)))
         self.rewrites = rewrites
         self.steps = 0
         self.terms: int | None = None
@@ -60,10 +62,8 @@ _usages: dict[int, _Usage] = {}  # by the id of a live value, since hashing one 
 def _usage(source: Value) -> _Usage:
     rewrites = source.universe.manager.rewrites
     usage = _usages.get(id(source))
-    if usage is None:
-        weakref.finalize(source, _usages.pop, id(source))
     if usage is None or usage.rewrites != rewrites:
-        usage = _usages[id(source)] = _Usage(rewrites)
+        usage = _usages[id(source)] = _Usage(source, rewrites)
     return usage
 
 
