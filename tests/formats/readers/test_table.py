@@ -206,6 +206,7 @@ def test_totals_and_remarks_are_not_records(tmp_path, footer):
 def test_records_that_look_like_a_footer(tmp_path):
     assert len(read(read_table, tmp_path, CLEAN + "Total,1,5\n", exact=True)) == 4
     assert len(read(read_table, tmp_path, CLEAN + "Total,1,5\nvet,1,1\nTotal,2,2\n")) == 6
+    assert len(read(read_table, tmp_path, CLEAN + "Total,1,2\n")) == 4
     assert len(read(read_table, tmp_path, CLEAN + "head cook,,\n")) == 4
     with pytest.raises(VsopError, match=r"line 5 .* has 1 field"):
         read(read_table, tmp_path, CLEAN + "head co")

@@ -21,8 +21,7 @@ _FIGURE = re.compile(r"\W*\d[\d\W]*")
 def footer_rows(grid: Grid, rows: Ints, width: int) -> Flags:
     """Which of the last rows are totals, or remarks that an empty line sets off from the table.
 
-    A row that is labelled like an earlier one is a record. Below subtotals, a report ends in a
-    grand total; they are marked too.
+    A row that is labelled like an earlier one is a record. A grand total marks its subtotals too.
     """
     marked = np.zeros(len(rows), np.bool_)
     for index in range(len(rows) - 1, max(len(rows) - _MOST_FOOTER_ROWS, 0), -1):
@@ -33,7 +32,8 @@ def footer_rows(grid: Grid, rows: Ints, width: int) -> Flags:
             labels = grid.codes.take(starts, mode="clip")
             if cells[position].casefold() in ("grand total", "gesamtergebnis"):
                 _mark_subtotals(grid, rows, labels, marked)
-            if (labels == grid.codes[grid.offsets[row] + position]).any():
+            recurs = (labels == grid.codes[grid.offsets[row] + position]).any()
+            if recurs or _is_no_sum(cells, [grid.row(above) for above in rows[:index][-100:]]):
                 break
             marked[index:] = True
         elif width < 2 or any(cells[1:]):
@@ -48,6 +48,16 @@ def _total_label(cells: list[str], label: re.Pattern[str]) -> int | None:
     filled = [i for i, cell in enumerate(cells) if cell.casefold() not in ("", *NOT_AVAILABLE)]
     has_figures = len(filled) > 1 and all(_FIGURE.fullmatch(cells[i]) for i in filled[1:])
     return filled[0] if has_figures and label.fullmatch(cells[filled[0]]) else None
+
+
+def _is_no_sum(cells: list[str], above: list[list[str]]) -> bool:
+    """Whether `Total` is a name: its row is full, and each figure is less than one above it."""
+    try:
+        figures = np.array([row[1:] for row in (*above, cells)], float)
+    except ValueError:
+        return False
+    is_less = figures.min(initial=0) >= 0 and (figures[-1] < figures.max(axis=0)).all()
+    return cells[0].casefold() == "total" and bool(is_less)
 
 
 def _mark_subtotals(grid: Grid, rows: Ints, labels: Ints, marked: Flags) -> None:
