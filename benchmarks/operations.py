@@ -49,9 +49,9 @@ SHARED: dict[str, Call] = {
     "F.Items": lambda f, g, s: f.items(),
     "F.Always": lambda f, g, s: f.always(),
     "F.SymGrp": lambda f, g, s: f.sym_grp(),
-    "F.FreqPatA(20)": lambda f, g, s: f.freq_pat_a(20),
-    "F.FreqPatC(20)": lambda f, g, s: f.freq_pat_c(20),
-    "F.FreqPatM(20)": lambda f, g, s: f.freq_pat_m(20),
+    "F.FreqPatA(20)": lambda f, g, s: f.frequent(20, counted=False),
+    "F.FreqPatC(20)": lambda f, g, s: f.frequent(20, "closed", counted=False),
+    "F.FreqPatM(20)": lambda f, g, s: f.frequent(20, "maximal", counted=False),
 }
 SHARED_PRINTS = ["", "/count", "/case", "/bit", "/value", "/maxcover", "/imply", "/export"]
 OTHERS: dict[str, Call | None] = {

@@ -100,9 +100,9 @@ def test_select_and_many_operands(c, f, g):
 def test_exclusive_groups(f, g):
     u = Universe()
     groups = ["abc", "ef"]
-    u.declare_group(None, "abc")
+    u.declare_group(None, "a b c")
     u.declare("d")
-    u.declare_group("column", "ef")
+    u.declare_group("column", ["e", "f"])
     x, y = u.from_sets(f), u.from_sets(g)
     assert as_dict(x * y) == oracle.product(f, g, groups)
     assert as_dict(x.join(y)) == oracle.BINARY["join"](f, g)

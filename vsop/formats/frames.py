@@ -21,7 +21,8 @@ def _column(frame: pandas.DataFrame, label: Hashable) -> list[Any]:
         raise VsopError(f'there is no column "{label}"', suggestion(str(label), map(str, labels)))
     if labels.count(label) > 1:
         raise VsopError(f'several columns are named "{label}"')
-    return frame.iloc[:, labels.index(label)].tolist()
+    cells: list[Any] = frame.iloc[:, labels.index(label)].tolist()
+    return cells
 
 
 def _weights(frame: pandas.DataFrame, label: Hashable) -> list[int]:
