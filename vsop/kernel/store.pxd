@@ -43,6 +43,7 @@ cdef class Store:
     cdef int countdown
     cdef public int poll_interval
     cdef long long steps
+    cdef long long all_steps
     cdef public bint cancelled
     cdef public object on_poll
 

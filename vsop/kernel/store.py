@@ -87,7 +87,7 @@ class Store:
         self.big_bytes = 0
         self.marks = Ints()  # scratch, by node id: all zero between uses
         self.stack_floor = 0
-        self.steps = 0
+        self.steps = self.all_steps = 0
         self.countdown = self.poll_interval = 1 << 13
         self.cancelled = False
         self.on_poll: Callable[[], object] | None = None
@@ -192,6 +192,7 @@ class Store:
 
     def resize_cache(self, size: cython.int) -> int:
         """Gives the cache `size` entries, a power of two. Only growing keeps the old ones."""
+        self.all_steps = 0
         old: Entries = self.cache_buffer
         self.cache_buffer = Entries(size)
         self.cache = self.cache_buffer.data
@@ -239,7 +240,9 @@ class Store:
         size: cython.longlong = self.cache_buffer.size
         # Many more steps than nodes mean that results are being lost and computed again.
         starved = self.steps > 8 * max(size, self.used) and size < (1 << 24)
-        small = self.steps > size and size < min(max(self.capacity // 4, 1 << 15), 1 << 20)
+        # Many short operations share results as much as the parts of one long one do.
+        self.all_steps += self.poll_interval
+        small = self.all_steps > size and size < min(max(self.capacity // 4, 1 << 15), 1 << 20)
         if (small or starved) and 8 * size < max(self.node_limit(), 1 << 20):
             self.resize_cache(2 * size)
         return 0
