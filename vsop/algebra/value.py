@@ -11,7 +11,7 @@ from vsop.algebra.text import preview
 from vsop.errors import VsopError
 from vsop.kernel import containment, edits, filters, measures, products, termwise
 from vsop.kernel.diagram import Diagram, Terms
-from vsop.kernel.manager import Root
+from vsop.kernel.manager import Handle, Root
 from vsop.kernel.termwise import RELATIONS, Rule
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 
@@ -24,6 +24,9 @@ Operand: TypeAlias = "Value | int"
 Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
 Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
 
+# Looking one of these up in `Rule` takes a third as long as a small operation.
+_ADD, _SUBTRACT, _UNION, _KEEP = map(int, (Rule.ADD, Rule.SUBTRACT, Rule.UNION, Rule.KEEP))
+
 
 def relation_code(relation: str) -> int:
     """The kernel's code for a comparison."""
@@ -32,7 +35,7 @@ def relation_code(relation: str) -> int:
     return RELATIONS[relation]
 
 
-class Value:
+class Value(Handle):
     """Gives every term, a set of symbols, an integer weight; a term of weight 0 is absent.
 
     Values are immutable, and every count and weight is exact. An integer stands for the empty
@@ -45,24 +48,13 @@ class Value:
     - `f[{"a", "b"}]` is a term's weight. Iteration yields the terms lazily, in print order.
     """
 
-    __slots__ = ("__weakref__", "_hash", "root", "universe")
+    __slots__ = ("__weakref__", "_hash")
     __array_ufunc__ = None  # NumPy's integers must not take a value for a sequence of terms
     _hash: int
-
-    def __init__(self, universe: Universe, root: Root) -> None:
-        self.universe = universe
-        self.root = root
-
-    def _apply(self, operation: Callable[..., int], *operands: Any) -> Value:
-        return Value(self.universe, self.universe.manager.apply(operation, *operands))
-
-    def _root(self, other: Operand) -> Root:
-        return other.root if isinstance(other, Value) else self.universe.value(other).root
+    universe: Universe
 
     def _combine(self, rule: int, other: Operand) -> Value:
-        universe = self.universe
-        root = other.root if isinstance(other, Value) else universe.value(other).root
-        return Value(universe, universe.manager.apply(termwise.combine, rule, self.root, root))
+        return self._apply(termwise.combine, rule, self.root, self._root(other))
 
     def _divisor(self, other: Operand) -> Root:
         root = self._root(other)
@@ -86,10 +78,10 @@ class Value:
     # Arithmetic
 
     def __add__(self, other: Operand) -> Value:
-        return self._combine(Rule.ADD, other)
+        return self._apply(termwise.combine, _ADD, self.root, self._root(other))
 
     def __sub__(self, other: Operand) -> Value:
-        return self._combine(Rule.SUBTRACT, other)
+        return self._apply(termwise.combine, _SUBTRACT, self.root, self._root(other))
 
     def __rsub__(self, other: int) -> Value:
         return self.universe.value(other) - self
@@ -123,10 +115,10 @@ class Value:
         return self._apply(products.remainder, self.root, [self._divisor(g) for g in divisors])
 
     def __or__(self, other: Operand) -> Value:
-        return self._apply(termwise.as_sets, Rule.UNION, self.root, self._root(other))
+        return self._apply(termwise.as_sets, _UNION, self.root, self._root(other))
 
     def __and__(self, other: Operand) -> Value:
-        return self._apply(termwise.as_sets, Rule.KEEP, self.root, self._root(other))
+        return self._apply(termwise.as_sets, _KEEP, self.root, self._root(other))
 
     def __xor__(self, other: Operand) -> Value:
         return self._apply(termwise.as_sets, Rule.EXCLUSIVE, self.root, self._root(other))

@@ -21,9 +21,9 @@ def audit(store: Store, roots: list[int]) -> list[int]:
     x: Node
     for f in range(ONE + 1, used):
         x = store.nodes[f]
-        _require(store.intern(x.symbol, x.low, x.high) == f, "is not the only one of its kind", f)
         if x.symbol != LEAF:
             _require(ZERO <= x.low < f and ZERO < x.high < f, "has a bad child", f)
+            _require(store.node(x.symbol, x.low, x.high) == f, "is not the only one of its kind", f)
         else:
             _require(x.low != BIG or x.high < len(store.bigs), "has lost its weight", f)
             _require(store.weighted and store.leaf(store.weight(f)) == f, "is a stray leaf", f)

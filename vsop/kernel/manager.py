@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import cython
 
@@ -49,6 +49,30 @@ class Root:
     def is_zero(self) -> bool:
         """Whether the value has no terms."""
         return bool(self.manager.roots.data[self.slot] == ZERO)
+
+
+@cython.cclass
+class Handle:
+    """The part of `Value` that every operation passes through, compiled so that small ones fly."""
+
+    universe: Any = cython.declare(object, visibility="readonly")
+    root: Root = cython.declare(Root, visibility="readonly")
+
+    def __init__(self, universe: Any, root: Root) -> None:
+        self.universe = universe
+        self.root = root
+
+    def _apply(self, operation: Callable[..., int], *operands: Any) -> Self:
+        manager: Manager = self.root.manager
+        made: Handle = Handle.__new__(type(self))
+        made.universe = self.universe
+        with manager.lock:
+            made.root = manager.hold(manager.run(operation, operands))
+        return made  # type: ignore[return-value]
+
+    def _root(self, other: Any) -> Root:
+        handle: Handle = other if isinstance(other, Handle) else self.universe.value(other)
+        return handle.root
 
 
 @cython.final
@@ -196,9 +220,10 @@ class Manager:
     @cython.cfunc
     def attempt(self, operation: Any, operands: tuple[Any, ...]) -> Any:
         """Runs an operation once, on a stack that is deep enough."""
-        arguments = [self.store]
-        for operand in operands:
-            arguments.append(self.unwrap(operand))
+        arguments: list[Any] = [self.store] * (len(operands) + 1)
+        index: cython.Py_ssize_t
+        for index in range(len(operands)):
+            arguments[index + 1] = self.unwrap(operands[index])
         self.store.begin(SHALLOW_STACK)
         try:
             return operation(*arguments)
@@ -263,9 +288,10 @@ class Manager:
         for index in range(self.roots.size):
             if self.roots.data[index] > ONE:
                 self.roots.data[index] = store.nodes[self.roots.data[index]].next
+        before: cython.int = store.used
         store.used = kept
         _keep_bigs(store, big_leaves)
-        store.rechain()
+        store.rechain(before)
         self.collections += 1
         self.collect_at = kept + cython.cast(
             cython.longlong, max(kept, LEAST_GARBAGE, store.capacity // 4)

@@ -15,6 +15,8 @@ cdef object leaf_weight(Node leaf, object bigs)
 cdef class Store:
     cdef Node* nodes
     cdef Nodes node_buffer
+    cdef int* heirs
+    cdef Ints heir_buffer
     cdef int* buckets
     cdef Ints bucket_buffer
     cdef unsigned int bucket_mask
@@ -59,6 +61,6 @@ cdef class Store:
     cdef int poll(self) except -1
     cdef int begin(self, size_t stack_bytes) except -1
     cdef int move_to(self, int capacity, bint interruptible) except -1
-    cdef int rechain(self) except -1
+    cdef int rechain(self, int before) except -1
     cdef int resize_cache(self, int size) except -1
     cpdef int forget(self) except -1

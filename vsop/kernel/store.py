@@ -2,6 +2,9 @@
 
 A value is one ZDD whose leaves are integer weights. Nodes are appended, so children always come
 before their parents. Symbols count from 1; a smaller level is nearer the top.
+
+The unique table has two parts. A node is the *heir* of its newer child if that had none yet, and is
+found through it, in memory that was just used. Only the other nodes are hashed.
 """
 
 from __future__ import annotations
@@ -32,6 +35,7 @@ NODE_BYTES = 40
 BIG_OVERHEAD_BYTES = 120
 FIRST_FRESH_TAG = 1 << 12
 REORDER_HINT = "another symbol order may need far fewer: see reorder; or raise --max-memory"
+HEIR = cython.declare(cython.int, -2)  # in `next`, where a hashed node has its chain's link
 
 _tags_taken = [0]
 
@@ -98,6 +102,8 @@ class Store:
         self.node_buffer = Nodes(2)
         self.nodes = self.node_buffer.data
         self.nodes[ONE].low = 1
+        self.heir_buffer = Ints(2)
+        self.heirs = self.heir_buffer.data
         self.used = 2
         self.move_to(max(2, min(FIRST_CAPACITY, self.node_limit())), False)
 
@@ -105,19 +111,28 @@ class Store:
         """The terms of `low`, and those of `high` with `symbol`, which must be above both."""
         if high == ZERO:
             return low
-        if max(low, high) == self.used - 1:  # the newest node has no parent yet
-            return _append(self, symbol, low, high)
+        heir: cython.int = self.heirs[max(low, high)]
+        if not heir:
+            heir = _append(self, symbol, low, high)
+            self.heirs[max(low, high)] = heir
+            self.nodes[heir].next = HEIR
+            return heir
+        seen: Node = self.nodes[heir]
+        if seen.high == high and seen.low == low and seen.symbol == symbol:
+            return heir
         return self.intern(symbol, low, high)
 
     def intern(self, symbol: cython.int, low: cython.int, high: cython.int) -> int:
-        """The one node with these fields."""
+        """The one hashed node with these fields, which may be any numbers."""
         found: cython.int = self.buckets[_slot(symbol, low, high) & self.bucket_mask]
         while found:
             seen: Node = self.nodes[found]
             if seen.high == high and seen.low == low and seen.symbol == symbol:
                 return found
             found = seen.next
-        return _append(self, symbol, low, high)
+        found = _append(self, symbol, low, high)
+        _chain(self.node_buffer, self.bucket_buffer, self.bucket_mask, found)
+        return found
 
     def small_leaf(self, weight: cython.longlong) -> int:
         """The leaf of a weight whose magnitude is below 2**62."""
@@ -278,14 +293,19 @@ class Store:
     def move_to(self, capacity: cython.int, interruptible: cython.bint) -> int:
         """Copies the nodes to tables of another size. An interrupt leaves the old ones whole."""
         nodes: Nodes = Nodes(capacity)
-        buckets: Ints = Ints(1 << int(capacity - 1).bit_length())
+        heirs: Ints = Ints(capacity)
+        buckets: Ints = Ints(1 << int(capacity - 1).bit_length() - 1)
         mask: cython.uint = buckets.size - 1
         index: cython.int
         for index in range(self.used):
             if interruptible and index & 0xFFFFF == 0xFFFFF:
                 self.poll()
             nodes.data[index] = self.nodes[index]
-            _chain(nodes, buckets, mask, index)
+            heirs.data[index] = self.heirs[index]
+            if nodes.data[index].next != HEIR:
+                _chain(nodes, buckets, mask, index)
+        self.heir_buffer = heirs
+        self.heirs = heirs.data
         self.node_buffer = nodes
         self.nodes = nodes.data
         self.bucket_buffer = buckets
@@ -294,8 +314,18 @@ class Store:
         self.capacity = capacity
         return 0
 
-    def rechain(self) -> int:
-        """Rebuilds the unique table after nodes have moved."""
+    def rechain(self, before: cython.int) -> int:
+        """Rebuilds the unique table after nodes have moved, of which there were more `before`."""
+        index: cython.int
+        for index in range(before):
+            self.heirs[index] = 0
+        for index in range(self.used):
+            x: Node = self.nodes[index]
+            if x.symbol != LEAF and not self.heirs[max(x.low, x.high)]:
+                self.heirs[max(x.low, x.high)] = index
+                self.nodes[index].next = HEIR
+            else:
+                self.nodes[index].next = 0
         if self.capacity > max(1 << 22, 16 * cython.cast(cython.longlong, self.used)):
             self.resize_cache(FIRST_CAPACITY)
             return self.move_to(1 << int(4 * self.used + FIRST_CAPACITY).bit_length(), False)
@@ -304,15 +334,15 @@ class Store:
         else:
             self.bucket_buffer = Ints(self.bucket_buffer.size)
             self.buckets = self.bucket_buffer.data
-        index: cython.int
         for index in range(self.used):
-            _chain(self.node_buffer, self.bucket_buffer, self.bucket_mask, index)
+            if self.nodes[index].next != HEIR:
+                _chain(self.node_buffer, self.bucket_buffer, self.bucket_mask, index)
         return self.forget()
 
     def memory(self) -> int:
         """The bytes that nodes, tables and big weights take now."""
         tables = 4 * self.bucket_buffer.size + 16 * self.cache_buffer.size
-        return 16 * cython.cast(cython.longlong, self.used) + tables + self.big_bytes
+        return 20 * cython.cast(cython.longlong, self.used) + tables + self.big_bytes
 
     def add_symbol(self, on_top: bool) -> int:
         """A new symbol at one end of the order."""
@@ -367,7 +397,6 @@ def _append(store: Store, symbol: cython.int, low: cython.int, high: cython.int)
     store.nodes[index].symbol = symbol
     store.nodes[index].low = low
     store.nodes[index].high = high
-    _chain(store.node_buffer, store.bucket_buffer, store.bucket_mask, index)
     return index
 
 
