@@ -25,6 +25,7 @@ from vsop import Calculator, Value
 from vsop.workspace.output import QuietOutput
 
 ITEMS = [f"x{i}" for i in range(2000)]
+PATIENCE = 20
 Call = Callable[[Value, Value, Value], object]
 
 # Expressions that VSOP 1.43 has too.
@@ -127,9 +128,12 @@ class Original:
         self.idle = min(self.run("")[0] for _ in range(3))
 
     def run(self, statements: str) -> tuple[float, list[str] | None]:
-        """Their time, up to a minute, and their output."""
+        """Their time, up to `PATIENCE` seconds, and their output."""
         Path("script.vsop").write_text(f"{self.start}{statements}\n")
-        run = measure(["timeout", "60", *ORIGINAL, "script.vsop"])
+        command = ["timeout", str(PATIENCE), *ORIGINAL, "script.vsop"]
+        run = measure(command)
+        if run.seconds < 2 * self.idle:
+            run = min(run, measure(command, repeats=2))  # as many tries as the import alone had
         return run.seconds - self.idle, run.words
 
 
@@ -140,12 +144,12 @@ def against(
     check = "\nprint /count R" * statement.startswith("R =")
     theirs, words = original.run(statement + check)
     if words is None:
-        return ["fails" if theirs < 50 else "over 60", None]
+        return ["fails" if theirs + original.idle < PATIENCE else f"over {theirs:.0f}", None]
     # Node numbers are free, and the original's /value overflows.
     if not statement.startswith(("print /export", "print /value")):
         require_equal(statement, calculator.run(statement + check).split(), words)
-    # Less than a twentieth of its import is lost in the noise.
-    return [theirs, theirs / ours] if theirs > original.idle / 20 else ["too quick to tell", None]
+    # Less than a fifth of its import is lost in the noise.
+    return [theirs, theirs / ours] if theirs > original.idle / 5 else ["too quick to tell", None]
 
 
 def main() -> None:

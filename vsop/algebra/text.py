@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from functools import partial
 from typing import TYPE_CHECKING
 
 from vsop.algebra.names import integer_text
@@ -17,20 +18,19 @@ if TYPE_CHECKING:
 GAP = "\0"  # no spelt name holds this character
 WRAP_COLUMN = 70
 SHOWN_TERMS = 40
+_LINE = re.compile(f"{GAP}((?s:.){{0,{WRAP_COLUMN - 2}}}[^{GAP}]*)")
 
 
 def wrap(pieces: Iterable[str]) -> Iterator[str]:
     """Turns each `GAP` of one line into a space, or from column 70 on into a new line."""
     column = 0
     for piece in pieces:
-        lines = []
-        start = 0
-        while (gap := piece.find(GAP, start + max(0, WRAP_COLUMN - column))) >= 0:
-            lines.append(piece[start:gap])
-            start, column = gap + 1, 2
-        lines.append(piece[start:])
-        column += len(piece) - start
-        yield "\n  ".join(lines).replace(GAP, " ")
+        if (gap := piece.find(GAP, max(0, WRAP_COLUMN - column))) < 0:
+            column += len(piece)
+        else:
+            *lines, last = _LINE.findall(piece, gap)
+            piece, column = "\n  ".join([piece[:gap], *lines, last]), 2 + len(last)
+        yield piece.replace(GAP, " ")
 
 
 def require_listable(count: int) -> None:
@@ -52,18 +52,19 @@ def plain_pieces(
     universe = value.universe
     diagram = value.diagram()
     labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
-    terms = islice(Terms(diagram, labels), limit)
+    terms = Terms(diagram, labels)
     plus, minus = GAP + "+", GAP + "-"
-    first = True
-    while batch := [
-        (plus if weight > 0 else minus)
-        + ("" if words and weight in (1, -1) else GAP + magnitude(abs(weight)))
-        + "".join(words)
-        for words, weight in islice(terms, 1024)
-    ]:
-        text = "".join(batch)
-        yield text.removeprefix(plus) if first else text
-        first = False
+
+    def head(weight: int, has_symbols: bool) -> str:
+        sign = plus if weight > 0 else minus
+        return sign if has_symbols and abs(weight) == 1 else sign + GAP + magnitude(abs(weight))
+
+    if limit is None:
+        pieces: Iterator[str] = iter(partial(terms.text, head, MAX_LISTED_TERMS), "")
+    else:
+        pieces = (terms.text(head, 1) for _ in range(limit))
+    yield next(pieces, "").removeprefix(plus)
+    yield from pieces
 
 
 def plain_text(value: Value) -> Iterator[str]:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import count
 
 from vsop.algebra.names import printable, quote
 from vsop.algebra.universe import Universe
 from vsop.algebra.value import Value
 from vsop.errors import MemoryLimitError, VsopError
-from vsop.kernel.references import EMPTY_TERM, link, scan, with_complement_edges
+from vsop.kernel.references import EMPTY_TERM, link, node_lines, scan, with_complement_edges
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 
 _HEADER = re.compile(r"\s*+_i\s++(\d{1,18})\s++_o\s++(\d{1,18})\s++_n\s++(\d{1,18})(?!\S)", re.A)
-_LINES_AT_A_TIME = 4096
+_FIELDS_AT_A_TIME = 4 * 4096
 
 
 def export_pieces(value: Value, names: bool = False) -> Iterator[str]:
@@ -29,12 +29,8 @@ def export_pieces(value: Value, names: bool = False) -> Iterator[str]:
         yield "".join(f"{universe.spell(name)} " for name in order) + "\n"
     highest = max(map(levels.__getitem__, set(nodes[::4])), default=0)
     yield f"_i {highest}\n_o {len(roots)}\n_n {len(nodes) // 4}\n"
-    lines = zip(count(2, 2), nodes[::4], nodes[1::4], nodes[2::4], strict=False)
-    while batch := [
-        f"{node} {levels[symbol]} {low or 'F'} {high if high > 1 else 'T'}\n"
-        for node, symbol, low, high in islice(lines, _LINES_AT_A_TIME)
-    ]:
-        yield "".join(batch)
+    for start in range(0, len(nodes), _FIELDS_AT_A_TIME):
+        yield node_lines(nodes[start : start + _FIELDS_AT_A_TIME], 2 + start // 2, 2, levels, "F")
     yield "".join(f"{root if root > 1 else 'FT'[root]}\n" for root in roots)
 
 
@@ -134,12 +130,7 @@ def to_graphillion(value: Value, names: Sequence[str] | None = None) -> str:
         symbols, lows, highs = diagram.columns()
         columns = ([level_of[symbol] for symbol in symbols], lows, highs)
         return to_graphillion(other.from_nodes(columns, diagram.weights(), [diagram.root])[0])
-    lines = [
-        f"{node} {level_of[symbol]} {low if low > 1 else 'BT'[low]} {high if high > 1 else 'T'}\n"
-        for node, (symbol, low, high) in enumerate(zip(*diagram.columns(), strict=True))
-        if symbol
-    ]
-    return "".join(lines) + ".\n"
+    return node_lines(diagram.fields(), 0, 1, level_of, "B") + ".\n"
 
 
 def from_graphillion(universe: Universe, text: str, names: Sequence[str] | None = None) -> Value:

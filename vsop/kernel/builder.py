@@ -16,6 +16,8 @@ else:
     from vsop.kernel.buffers import Ints, Longs
     from vsop.kernel.store import ZERO, Store
 
+FETCHED_ROWS = cython.declare(cython.int, 256)
+
 
 def build(
     store: Store, symbols: Sequence[int], offsets: Any, codes: Any, weights: list[int] | None
@@ -61,6 +63,8 @@ class _Builder:
     rank_bits: cython.int
     row_bits: cython.int
     per_key: cython.int
+    fetched: cython.Py_ssize_t
+    touched: cython.int  # only so that the compiler keeps the reads of `fetch`
 
     def __init__(self, store: Store, symbols: Sequence[int], weights: list[int] | None) -> None:
         self.store = store
@@ -76,6 +80,7 @@ class _Builder:
             self.rank_of.push(ranks[symbol])
         self.rank_bits = max(1, len(ordered).bit_length())
         self.counts = Longs(257)
+        self.fetched = self.touched = 0
 
     @cython.cfunc
     def read(self, offsets: Longs, codes: Ints) -> cython.int:
@@ -215,6 +220,8 @@ class _Builder:
     ) -> cython.int:
         """Like `sort_and_build`, for sorted keys that still hold `slots` unread ranks."""
         if slots == 0:
+            if depth < self.longest and not self.fetched < start <= self.fetched + FETCHED_ROWS:
+                self.fetch(start, depth)
             return self.sort_and_build(start, end, depth)
         shift: cython.int = self.row_bits + (slots - 1) * self.rank_bits
         result: cython.int = ZERO
@@ -230,6 +237,16 @@ class _Builder:
             result = self.store.node(symbol, result, self.branch(run, end, depth + 1, slots - 1))
             end = run
         return result
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def fetch(self, end: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
+        """Touches the rows that come next. In one loop, the waits for memory overlap."""
+        self.fetched = end - FETCHED_ROWS
+        index: cython.Py_ssize_t
+        for index in range(max(self.fetched, 0), end):
+            at: cython.Py_ssize_t = self.offsets.data[self.field(index, 0, self.row_bits)] + depth
+            self.touched ^= self.ranks.data[min(at, self.ranks.size - 1)]
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)

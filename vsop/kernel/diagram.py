@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import cython
@@ -19,6 +19,7 @@ else:
 
 SCAN_SHARE = 64
 LEAST_SCANNED = 1 << 14
+TEXT_PIECE = 1 << 14
 
 
 class Diagram:
@@ -47,9 +48,13 @@ class Diagram:
             index: self.weight(index) for index in range(self.size) if not self.nodes[index].symbol
         }
 
+    def fields(self) -> memoryview:
+        """Four integers for each node: symbol, low child, high child, and one to skip."""
+        return self.buffer.view()
+
     def columns(self) -> tuple[memoryview, memoryview, memoryview]:
         """The symbol, low child and high child of every node. A leaf's children mean nothing."""
-        fields = self.buffer.view()
+        fields = self.fields()
         return fields[0::4], fields[1::4], fields[2::4]
 
     def symbols(self) -> dict[int, int]:
@@ -193,10 +198,38 @@ class Terms:
         return self
 
     def __next__(self) -> tuple[tuple[Any, ...], int]:
+        leaf: cython.int = self.advance()
+        if leaf == ZERO:
+            raise StopIteration
+        return tuple(self.chosen), leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
+
+    def text(self, head: Callable[[int, bool], str], most: cython.Py_ssize_t) -> str:
+        """Up to `most` more terms, each as `head(weight, has_symbols)` and then its labels."""
+        pieces: list[str] = []
+        heads: dict[int, str] = {}
+        room: cython.Py_ssize_t = TEXT_PIECE
+        while most and room > 0:
+            leaf: cython.int = self.advance()
+            if leaf == ZERO:
+                break
+            key = leaf if self.path.size else ZERO
+            start = heads.get(key)
+            if start is None:
+                start = heads[key] = head(self.diagram.weight(leaf), self.path.size > 0)
+            pieces.append(start)
+            pieces.extend(self.chosen)
+            room -= len(start) + self.path.size
+            most -= 1
+        return "".join(pieces)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def advance(self) -> cython.int:
+        """Goes to the next term, and gives its leaf; `ZERO` at the end."""
         f: cython.int = self.position
         while f == ZERO:
             if not self.path.size:
-                raise StopIteration
+                return ZERO
             self.path.size -= 1
             self.chosen.pop()
             f = self.diagram.nodes[self.path.data[self.path.size]].low
@@ -205,4 +238,4 @@ class Terms:
             self.chosen.append(self.labels[self.diagram.nodes[f].symbol])
             f = self.diagram.nodes[f].high
         self.position = ZERO
-        return tuple(self.chosen), leaf_weight(self.diagram.nodes[f], self.diagram.bigs)
+        return f

@@ -2,6 +2,9 @@ cimport cython
 from vsop.kernel.buffers cimport Ints
 from vsop.kernel.store cimport Store
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(object cells)
+
 @cython.final
 cdef class Listing:
     cdef readonly int count

@@ -150,15 +150,14 @@ class Listing:
                 for at in range(held.size):
                     if seen.data[held.data[at]] != index + 1:
                         deleted.push(held.data[at])
-                rows.append(
-                    (
-                        heading,
-                        _named(added, 0, added.size, names),
-                        _named(deleted, 0, deleted.size, names),
-                        _named(self.symbols, start, self.starts.data[term + 1] - start, names),
-                        self.weights[self.ranks.data[term]],
-                    )
+                row = (
+                    heading,
+                    _named(added, 0, added.size, names),
+                    _named(deleted, 0, deleted.size, names),
+                    _named(self.symbols, start, self.starts.data[term + 1] - start, names),
+                    self.weights[self.ranks.data[term]],
                 )
+                rows.append(_untracked(row))
         finally:
             reach.hold(record, False)
         return rows
@@ -222,7 +221,16 @@ def _named(
             PyTuple_SET_ITEM(named, at, name)
     else:
         named = tuple([names[symbols.data[start + at]] for at in range(count)])
-    return named
+    return _untracked(named)
+
+
+@cython.cfunc
+@cython.inline
+def _untracked(cells: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Spares Python's collector a tuple that can be in no cycle."""
+    if cython.compiled and cells:
+        PyObject_GC_UnTrack(cells)  # noqa: F821 - listing.pxd declares it
+    return cells
 
 
 @cython.cfunc

@@ -6,7 +6,7 @@ an odd reference is the node before it with the empty term added.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import cython
@@ -52,6 +52,30 @@ def with_complement_edges(store: Store, roots: list[int]) -> tuple[memoryview, l
     known: Ints = Ints(diagram.size)
     references = [_mark(store, diagram, root, marked, known) for root in diagram.roots]
     return marked.node_buffer.view()[8 : 4 * marked.used], references
+
+
+def node_lines(
+    nodes: memoryview, first: int, step: int, levels: Mapping[int, int], no_terms: str
+) -> str:
+    """`id level low high` for each node but the leaves. Ids count from `first` by `step`."""
+    fields: Ints = Ints.over(nodes)
+    name: cython.longlong = first
+    stride: cython.longlong = step
+    lines = []
+    at: cython.Py_ssize_t
+    for at in range(0, fields.size, 4):
+        if fields.data[at]:
+            level: cython.int = levels[fields.data[at]]
+            low: str = _reference(fields.data[at + 1], no_terms)
+            high: str = _reference(fields.data[at + 2], no_terms)
+            lines.append(f"{name} {level} {low} {high}\n")
+        name += stride
+    return "".join(lines)
+
+
+@cython.cfunc
+def _reference(f: cython.int, no_terms: str) -> str:
+    return no_terms if f == ZERO else "T" if f == ONE else f"{f}"
 
 
 def scan(store: Store, text: bytes, no_terms: cython.int) -> tuple[memoryview, int]:
