@@ -215,7 +215,9 @@ def test_any_name_is_printed_so_that_it_reads_back(name):
     assert calculator.universe.order == [name]
 
 
-@given(st.lists(st.sampled_from([*"Aa_0+-*/=' ", "x1", "0x1", "==", "'a'", "if", "print", "Lcm"])))
+@given(
+    st.lists(st.sampled_from([*"Aa_0+-*/=' ()#;", "x1", "0x1", "==", "'a'", "if", "print", "Lcm"]))
+)
 def test_the_short_cut_for_long_scripts_reads_lines_as_the_lexer_does(pieces):
     def outcome(statements):
         try:

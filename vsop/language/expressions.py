@@ -239,11 +239,14 @@ class Evaluator:
         return number
 
     def _product(self, node: Node) -> Value:
-        # Names and numbers side by side make one term, with no multiplication.
+        return self._multiplied(node.children)
+
+    def _multiplied(self, parts: list[Node]) -> Value:
+        # Names and numbers make one term, with no multiplication.
         names: list[str] = []
         weight = 1
         factors = []
-        for part in node.children:
+        for part in parts:
             if part.type in _NAMES:
                 names += self.names(part)
             elif part.type == "INTEGER" and weight == 1:
@@ -261,6 +264,8 @@ class Evaluator:
     def _operations(self, node: Node) -> Value:
         """Operators of one level, left to right; a run of sums or remainders goes in one call."""
         parts = node.children
+        if self.texts[parts[1].first] == "*" and set(map(self.text, parts[3::2])) <= {"*"}:
+            return self._multiplied(parts[::2])
         result = self.value(parts[0])
         if len(parts) == 3 and (sign := self.texts[parts[1].first]) not in "/%":
             return cast(Value, OPERATORS[sign](result, self.value(parts[2])))

@@ -8,8 +8,10 @@ from functools import cache
 from typing import Any
 
 from vsop.language.parser import grammar
+from vsop.limits import MAX_NESTING
 
 _COMMON = ("NAMES", "REGISTER", "SIGN", "ASSIGN", "INTEGER", "MULTIPLY", "QUOTED")
+_PLAIN = (*_COMMON, "OPEN", "CLOSE")
 _CONTEXTUAL = ("NUMBER", "WORD", "SWITCH")
 
 
@@ -38,7 +40,7 @@ class PlainLines(dict[str, str | None]):
     def __init__(self, keywords: frozenset[str], functions: Container[str]) -> None:
         self._keywords = keywords
         self._functions = functions
-        self._split = re.compile(f"({'|'.join(_patterns()[kind] for kind in _COMMON)})").split
+        self._split = re.compile(f"({'|'.join(_patterns()[kind] for kind in _PLAIN)})").split
 
     def __missing__(self, text: str) -> str | None:
         if text[0].islower():
@@ -51,7 +53,9 @@ class PlainLines(dict[str, str | None]):
 
     def cut(self, text: str) -> tuple[tuple[Any, ...], list[str]] | None:
         """The kinds and the texts of the tokens of a plain line; None for any other line."""
-        pieces = self._split(text)
+        if text.count("(") > MAX_NESTING:
+            return None
+        pieces = self._split(text if "'" in text else text.partition("#")[0].rstrip("; \t"))
         texts = pieces[1::2]
         if not texts or "".join(pieces[::2]).strip(" \t"):
             return None
