@@ -39,6 +39,9 @@ else:
 KINDS = {"all": 0, "closed": Rule.FILTER + RELATIONS["!="], "maximal": Rule.DROP}
 CELLS_PER_NODE = 128
 PATIENCE = 48
+# Converting a result from another order takes as long as counting so many cells for each node
+# that mining made. Few of those nodes are in a family of maximal patterns.
+CREDITS = {"all": 300, "closed": 100, "maximal": 0}
 
 SUMMED = cython.declare(cython.int, new_tag(2))
 
@@ -56,7 +59,8 @@ def mine(
     """The patterns of a kind with a support of `least` or more, weighted by it if `counted`.
 
     A database is listed if that takes at most `cells_per_node` times the room of its diagram. If
-    mining then takes more than `patience` passes over it, it starts again in the best order.
+    mining then takes more than `patience` passes over it, and makes few nodes for that work, it
+    starts again in the best order.
     """
     job = (max(least, 1), kind, counted, max_size, cells_per_node)
     try:
@@ -115,7 +119,7 @@ def _mine_in_order(
     weighted = counted or kind == "closed"
     rows = RowMiner(store, symbols, least, KINDS[kind], weighted, total.bit_length() > SMALL_BITS)
     if patience is not None:
-        rows.watch(partial(_check_order, store, f, symbols, least), patience)
+        rows.watch(partial(_check_order, store, f, symbols, least), patience, CREDITS[kind])
     # Whether a pattern is closed or maximal shows among those of one more item.
     room = len(symbols) if max_size is None else min(max_size + (kind != "all"), len(symbols))
     budget = cells_per_node * diagram.size

@@ -96,6 +96,7 @@ class RowMiner:
     memo: Longs
     known: dict[int, int]
     patience: cython.longlong  # cells to count before `on_slow` is called
+    credit: cython.longlong  # more of them for each node in the store
     on_slow: Callable[[], object] | None
 
     def __init__(
@@ -125,12 +126,12 @@ class RowMiner:
         self.table = SubsetTable(store, len(symbols), self.least, rule, weighted)
         self.memo = Longs()
         self.known = {}
-        self.patience = SMALL
-        self.on_slow = None
+        self.watch(None, 0, 0)
 
-    def watch(self, on_slow: Callable[[], object] | None, rounds: int) -> None:
-        """Calls `on_slow` once the work is that of `rounds` passes over the listed rows."""
+    def watch(self, on_slow: Callable[[], object] | None, rounds: int, credit: int) -> None:
+        """Calls `on_slow` after `rounds` passes over the rows, and `credit` cells a new node."""
         self.on_slow = on_slow
+        self.credit = credit
         self.patience = SMALL if on_slow is None else rounds
 
     def mine(self, f: cython.int, room: cython.int, budget: cython.longlong) -> int:
@@ -161,6 +162,7 @@ class RowMiner:
             f = ZERO
         if self.on_slow is not None:
             self.patience *= max(self.stack.size, 1 << 14)
+            self.patience -= self.credit * self.store.used
         return self.project(first, 0, 0, self.base - 1, room)
 
     @cython.cfunc
@@ -225,9 +227,9 @@ class RowMiner:
             touched += 1
             perfect += 1
         self.patience -= self.cells
-        if self.patience < 0 and self.on_slow is not None:
+        if self.patience + self.credit * self.store.used < 0 and self.on_slow is not None:
             self.on_slow()
-            self.watch(None, 0)
+            self.watch(None, 0, 0)
         frequent: cython.int = self.select(touched, below, self.stack.data[parent + 2])
         frame: cython.longlong = self.take(HEADER + frequent)
         cells: cython.p_longlong = self.stack.data

@@ -122,10 +122,10 @@ def combine(store: Store, rule: cython.int, f: cython.int, g: cython.int) -> int
     y: Node = store.nodes[g]
     if x.symbol == LEAF and y.symbol == LEAF:
         return _weigh(store, rule, f, g)
-    if rule in (Rule.KEEP, Rule.DROP, Rule.LEAST) and x.symbol != y.symbol:
+    if x.symbol != y.symbol and (rule in (Rule.KEEP, Rule.DROP, Rule.LEAST) or rule >= Rule.FILTER):
         if store.level[y.symbol] < store.level[x.symbol]:
             return combine(store, rule, f, descend(store, y.low, store.level[x.symbol]))
-        if rule != Rule.DROP:
+        if rule in (Rule.KEEP, Rule.LEAST):
             return combine(store, rule, descend(store, x.low, store.level[y.symbol]), g)
     result = store.cached(COMBINE_TAG + rule, f, g)
     if result >= 0:
