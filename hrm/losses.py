@@ -32,6 +32,11 @@ class Candidates:
     pool_weights: Tensor
     sizes: Tensor
 
+    def balanced_mean(self, losses: Tensor) -> Tensor:
+        """The loss per purchase, with large baskets weighed down, as the metrics do."""
+        weights = self.sizes**-0.75
+        return losses @ weights / (self.sizes @ weights)
+
     def sum_rows(self, listed: Tensor) -> Tensor:
         """Each transition's total of a number given for every listed item."""
         return torch.zeros_like(self.sizes).index_add(0, self.rows, listed)

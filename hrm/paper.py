@@ -26,9 +26,13 @@ class Hrm(GradientModel):
     basket_pooling: ClassVar[Literal["mean", "max", "copy"]]
     hybrid_pooling: ClassVar[Literal["mean", "max", "basket", "user"]]
 
+    @property
+    def _uses_softmax(self) -> bool:
+        return "loss" in self.takes and self.settings.loss == "softmax"
+
     def _defaults(self, loss: str | None) -> Settings:
         if loss == "softmax":
-            return Settings("softmax", negatives=256, l2=0.3, rate=0.02, epochs=15)
+            return Settings("softmax", negatives=256, l2=0.45, rate=0.03, epochs=15)
         return Settings("negative", negatives=25, dropout=0.5, l2=0.05, rate=0.04, epochs=15)
 
     def _shapes(self, history: History) -> dict[str, tuple[int, ...]]:
@@ -93,7 +97,8 @@ class Hrm(GradientModel):
         offsets = self._tensor(self._log_share)
         listed = (hybrid.index_select(0, batch.rows) * targets).sum(1) + offsets[batch.items]
         pooled = torch.addmm(offsets[batch.pool], hybrid, pool.T)
-        return self._row_losses(batch, listed, pooled).sum() / len(bought)
+        losses = self._row_losses(batch, listed, pooled)
+        return batch.balanced_mean(losses) if self._uses_softmax else losses.sum() / len(bought)
 
     def _scorer(self, query: Query) -> Scorer:
         past, vectors, offsets = (

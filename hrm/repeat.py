@@ -115,9 +115,7 @@ class Repeat(GradientModel):
         listed = listed + offsets.index_select(0, batch.items) + season.log()
         pooled = torch.addmm(offsets[batch.pool], hybrid, pool.T)
         pooled = pooled + (periods @ lifts[batch.pool].T).log()
-        # Users count about alike in the metrics, however much they buy.
-        weights = batch.sizes**-0.75
-        return self._row_losses(batch, listed, pooled) @ weights / (batch.sizes @ weights)
+        return batch.balanced_mean(self._row_losses(batch, listed, pooled))
 
     def _scorer(self, query: Query) -> Scorer:
         vectors, lifts = self.weights["item_vectors"], self.weights["season_lifts"]
