@@ -259,24 +259,25 @@ def test_an_interrupt_at_any_point_leaves_the_order_and_the_values():
     universe.symbols(names)
     baskets = universe.from_sets(rows)
     before = as_dict(baskets)
-    polls, orders = [0, 0], set()
+    expected = baskets.frequent(300, "closed")
+    polls, orders = [0, 1], set()
 
     def poll():
-        orders.add(tuple(universe.manager.store.order()))
         polls[0] += 1
         if polls[0] == polls[1]:
+            orders.add(tuple(universe.manager.store.order()))
             raise KeyboardInterrupt
 
     universe.manager.store.on_poll = poll
-    expected = baskets.frequent(300, "closed")
-    assert len(orders) == 2
-    last = polls[0]
-    for stop in (1, last // 2, last - 12, last - 6):
-        polls[:] = 0, stop
-        with pytest.raises(KeyboardInterrupt):
+    while True:
+        try:
             baskets.frequent(300, "closed")
+            break
+        except KeyboardInterrupt:
+            polls[:] = 0, polls[1] * 3 // 2 + 1
         assert universe.order == names
         universe.audit()
+    assert len(orders) == 2
     assert as_dict(baskets) == before
     assert baskets.frequent(300, "closed") == expected
 

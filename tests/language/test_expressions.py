@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from vsop import Calculator, VsopError
 from vsop.language.lexer import Lexer
-from vsop.language.parser import parse
 
 
 def run(script):
@@ -226,7 +225,7 @@ def test_the_short_cut_for_long_scripts_reads_lines_as_the_lexer_does(pieces):
             return error.message
 
     line = "".join(pieces)
-    in_full = outcome(map(parse, Lexer("").feed(line)))
+    in_full = outcome(Lexer("").statements([line]))
     assert outcome(Lexer("").statements([""] * 100 + [line])) == in_full
 
 

@@ -264,7 +264,7 @@ class Evaluator:
     def _operations(self, node: Node) -> Value:
         """Operators of one level, left to right; a run of sums or remainders goes in one call."""
         parts = node.children
-        if self.texts[parts[1].first] == "*" and set(map(self.text, parts[3::2])) <= {"*"}:
+        if node.type == "signed" and set(map(self.text, parts[1::2])) == {"*"}:
             return self._multiplied(parts[::2])
         result = self.value(parts[0])
         if len(parts) == 3 and (sign := self.texts[parts[1].first]) not in "/%":
