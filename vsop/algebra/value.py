@@ -48,7 +48,7 @@ class Value(Handle):
     - `f[{"a", "b"}]` is a term's weight. Iteration yields the terms lazily, in print order.
     """
 
-    __slots__ = ("__weakref__", "_hash")
+    __slots__ = ("_hash",)
     __array_ufunc__ = None  # NumPy's integers must not take a value for a sequence of terms
     _hash: int
     universe: Universe

@@ -53,10 +53,11 @@ class Root:
 
 @cython.cclass
 class Handle:
-    """The part of `Value` that every operation passes through, compiled so that small ones fly."""
+    """The part of `Value` that every operation passes through. Small ones need it compiled."""
 
     universe: Any = cython.declare(object, visibility="readonly")
     root: Root = cython.declare(Root, visibility="readonly")
+    __weakref__: object
 
     def __init__(self, universe: Any, root: Root) -> None:
         self.universe = universe

@@ -22,7 +22,7 @@ CLEAN = "whole milk,thé\nthé\n7,007,whole milk\n"
         CLEAN.replace(",", " | ").strip(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
-        gzip.compress(CLEAN.encode("utf-8-sig")),
+        gzip.compress(CLEAN.encode("utf-8-sig"), mtime=0),
         "sep=;\n" + CLEAN.replace(",", ";"),
         '\n"whole milk", "the\u0301",\n,,\n thé ,,\n  \n7,007,whole\u00a0milk,7\0\n',
         '"whole milk" thé\nthé\n7 007 "whole milk"',
