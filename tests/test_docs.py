@@ -7,7 +7,7 @@ continue one. The lines after an input are its output, and then any error as the
 - Notes are compared only where an input shows at least one `note:` line.
 - A line of only `...` stands for any lines. Spaces at the ends of lines do not count.
 
-To write the present outputs into some pages: `python tests/test_docs.py docs/PAGE.md ...`.
+To write the present outputs into some pages: `python -m tests.test_docs docs/PAGE.md ...`.
 """
 
 import io
