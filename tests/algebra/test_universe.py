@@ -139,3 +139,17 @@ def test_a_symbol_with_a_bad_cost_is_not_declared():
     with pytest.raises(VsopError):
         u.symbol("a", cost="dear")
     assert "a" not in u
+
+
+def test_a_term_is_looked_up_by_its_names_or_as_a_value():
+    u = Universe()
+    a, b = u.symbols("a b")
+    f = 3 * a * b + 2 * a + 5
+    assert (f[a * b], f[a], f[b], f[u.value(1)], f[{"a", "unknown"}]) == (3, 2, 0, 5, 0)
+    assert a in f and b not in f
+    for term in (a + b, a - a, Universe().symbol("a")):
+        with pytest.raises(VsopError):
+            f[term]
+    for names in ({a, b}, [50, 9]):
+        with pytest.raises(TypeError, match="name is a str"):
+            f[names]

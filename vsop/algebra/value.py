@@ -45,7 +45,7 @@ class Value(Handle):
       and `f @ g` to its intersection. `/` (or `//`) and `%` are quotient and remainder.
     - `|`, `&` and `^` work on the sets of terms, and give weight 1.
     - `==` compares whole values. `f <= g` says that `g` has all terms of `f`, at the same weights.
-    - `f[{"a", "b"}]` is a term's weight. Iteration yields the terms lazily, in print order.
+    - `f[{"a", "b"}]` and `f[a * b]` are a term's weight. Iteration is lazy, in print order.
     """
 
     __slots__ = ("_hash",)
@@ -193,14 +193,20 @@ class Value(Handle):
 
     # Terms
 
-    def __getitem__(self, term: Iterable[str]) -> int:
-        names = [term] if isinstance(term, str) else term
+    def __getitem__(self, term: Iterable[str] | Value) -> int:
+        if isinstance(term, Value):
+            if self.universe.value(term).count() != 1:
+                raise VsopError(f"expected one term, not {term}", "see issubset and keep")
+            term = term.support()
+        names = [term] if isinstance(term, str) else list(term)
         numbers = [self.universe.numbers.get(name, 0) for name in names]
-        if not all(numbers):
-            return 0
-        return self.universe.manager.query(edits.weight_of, self.root, numbers)
+        if all(numbers):
+            return self.universe.manager.query(edits.weight_of, self.root, numbers)
+        if others := [name for name in names if not isinstance(name, str)]:
+            raise TypeError(f"a symbol's name is a str, not {type(others[0]).__name__}")
+        return 0
 
-    def __contains__(self, term: Iterable[str]) -> bool:
+    def __contains__(self, term: Iterable[str] | Value) -> bool:
         return self[term] != 0
 
     def __iter__(self) -> Iterator[frozenset[str]]:
