@@ -230,7 +230,7 @@ def test_the_short_cut_for_long_scripts_reads_lines_as_the_lexer_does(pieces):
 
 
 def test_an_error_late_in_a_long_script_has_its_place():
-    place = failure("A = 0\n" + "A = A + a b\n" * 100 + "A = A +  B\n").place
+    place = failure("A = 0\n" + "A = A + a b\n" * 100 + "A = A +  B + 1\n").place
     assert (place.number, place.column, place.width) == (102, 9, 1)
 
 

@@ -95,4 +95,5 @@ class Statement:
 
     def place(self, node: Node) -> Place:
         """Where a node stands."""
-        return self.tokens[node.first].place(self.tokens[node.last])
+        tokens = self.tokens  # each reading makes new lines, and these are told apart by identity
+        return tokens[node.first].place(tokens[node.last])
