@@ -69,6 +69,7 @@ def offers(calculator, text):
         ("Fruit where size > 1 and we", ["weight"]),
         ("for I in 1..Fr", ["Fruit"]),
         ("for I in 1..3 do\n  print I\nen", ["end"]),
+        ("for I in 1..3 do print I sep", []),
         ("en", []),
         ("banan", ["bananas"]),
         ("'ORANGE", ["'orange juice'"]),

@@ -19,6 +19,7 @@ from vsop.limits import MAX_NESTING
 # Words that start a statement which the grammar spells out.
 STATEMENT_WORDS = frozenset({"print", "symbol", "autoexport", "assert", "time", "for", "if"})
 BLOCK_WORDS = frozenset({"do", "else", "end"})
+GRAMMAR_WORDS = STATEMENT_WORDS | BLOCK_WORDS | {"in", "where", "and"}
 MEASURES = ("weight", "size", "cost")
 
 _LITERAL = ("COMMENT", "SEPARATOR", "STRING", "NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD")
@@ -38,7 +39,7 @@ def keywords() -> frozenset[str]:
     """Every word that is a keyword somewhere."""
     commands = [word for name in COMMANDS for word in name.split()[:1]]
     clauses = [word for command in COMMANDS.values() for word in command.clauses]
-    return frozenset({*commands, *clauses, *STATEMENT_WORDS, *BLOCK_WORDS, "in", "where", "and"})
+    return frozenset({*commands, *clauses, *GRAMMAR_WORDS})
 
 
 @cache

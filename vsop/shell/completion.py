@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 
 from vsop.algebra.names import quote
 from vsop.language.calculator import Calculator
-from vsop.language.lexer import MEASURES, keywords
+from vsop.language.lexer import GRAMMAR_WORDS, MEASURES
 from vsop.language.parser import expected_after
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES, SYMBOL_SWITCHES
 from vsop.language.syntax import Token
@@ -190,7 +190,7 @@ class _Cursor:
             return
         # LALR tables allow a few kinds that fail at once, so each is tried.
         due = {kind for kind in expected_after(self._kinds) if expected_after((*self._kinds, kind))}
-        words = {kind.lower(): "" for kind in due if kind.lower() in keywords()}
+        words = {kind.lower(): "" for kind in due if kind.lower() in GRAMMAR_WORDS}
         if "CLAUSE" in due and not self._argument_due():
             words |= self._clauses()
         if "COMMAND" in due:
