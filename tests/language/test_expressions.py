@@ -107,6 +107,7 @@ def test_forms(script, shown):
         ("a where size => 1", "=", "write >="),
         ("a where size > 1 or size < 1", "or", "joined by and"),
         ("for i in 1..2 do end", "i", "a register as its counter"),
+        ('R = rules a min 5% into "r.csv"', '"r.csv"', "rules has no value"),
         ("for I = 1..2 do end", "=", "for I in 1..8"),
         ("if 1 then print 1 end", "print", "if ... do ... end"),
         ('R = save "f"', '"f"', "no value to store"),
@@ -146,6 +147,9 @@ def test_notes(capsys):
     ("script", "note", "given"),
     [
         ("D = a; recomend D add 1", "did you mean recommend?", True),
+        ("F = a; R = rules F min 1", "the command rules has no value to store", True),
+        ("symbol rules; R = rules x", "no value", False),
+        ("R = row + 1", "no value", False),
         ("pasta sauce", "did you mean", False),
         ("symbol a d; add", "for a product", False),
         ("print (2 a).TermsEQ(n + 2)", "it counts as 2", True),
@@ -154,6 +158,10 @@ def test_notes(capsys):
 def test_notes_on_slips(script, note, given, capsys):
     run(script)
     assert (note in capsys.readouterr().err) == given
+
+
+def test_a_command_without_a_value_is_named_where_its_clauses_end_too_early():
+    assert "rules has no value" in failure("R = rules a b min 50%").hint
 
 
 def test_a_hint_offers_only_what_may_follow():

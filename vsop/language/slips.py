@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from unicodedata import category
 
 from vsop.algebra.names import printable
@@ -57,8 +58,19 @@ def character_error(line: Line, column: int, literal: bool) -> VsopError:
     return VsopError(f"unexpected {printable(character)}", hint, line.place(column, 1))
 
 
+def no_value(word: str) -> str:
+    """Why a command's word after `R =` is a mere symbol; nothing for any other word."""
+    command = COMMANDS.get(word)
+    if command is None or command.has_value:
+        return ""
+    keeping = ', and keep its table with into "FILE"' if command.has_table else ""
+    return f"{word} has no value to store: start the statement with it{keeping}"
+
+
 def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> VsopError:
     """The token at `position`, or the end of the statement, cannot follow those before it."""
+    stored = [right.text for left, right in pairwise(tokens[:position]) if left.kind == "ASSIGN"]
+    unstorable = no_value(stored[-1]) if stored else ""
     wanted = next((f"expected {text}" for kind, text in _WANTED.items() if kind in expected), "")
     if position == len(tokens):
         last = tokens[-1]
@@ -67,9 +79,9 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
             wanted = "a choice is written C ? F : G"
         if last.kind == "METHOD_CALL":
             wanted = f"{last.text} takes an argument in brackets"
-        return VsopError("the statement ends too early", wanted, place)
+        return VsopError("the statement ends too early", unstorable or wanted, place)
     token = tokens[position]
-    hint = _hint(tokens[:position], token) or wanted
+    hint = unstorable or _hint(tokens[:position], token) or wanted
     return VsopError(f"unexpected {printable(token.text)}", hint, token.place())
 
 
@@ -111,8 +123,6 @@ def _hint(before: list[Token], token: Token) -> str:
         return "to compute a number here, put it in brackets, as in (N + 1)"
     if token.kind == "STRING":
         first = next((part.text for part in before if part.kind == "NAMES"), "")
-        if first in COMMANDS and earlier == "ASSIGN" and not COMMANDS[first].has_value:
-            return f"{first} has no value to store: start the statement with it"
         return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
     if token.kind == "REGISTER" and previous in ("BRACE_OPEN", "COMMA"):
         return f"an item that starts with a capital letter is quoted: '{token.text}'"

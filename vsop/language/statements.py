@@ -40,9 +40,14 @@ class Executor:
             self._note_misspelt_command()
 
     def _note_misspelt_command(self) -> None:
-        """`recomend D add 1` is a valid product."""
-        word = self._evaluator.new_names[0]
-        if len(word) > 3 and self._evaluator.texts[0].split()[0] == word:
+        """`recomend D add 1` and `R = rules F min 2` are valid products."""
+        word, texts = self._evaluator.new_names[0], self._evaluator.texts
+        if word in COMMANDS and texts[1:3] == ["=", word]:
+            from vsop.language.slips import no_value
+
+            if why := no_value(word):
+                self._workspace.output.note(f"{word} is a symbol here; the command {why}")
+        elif len(word) > 3 and texts[0].split()[0] == word:
             commands = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS
             if command := nearest(word, commands, SLIP):
                 self._workspace.output.note(f"{word} is no command: did you mean {command}?")
