@@ -53,11 +53,13 @@ def test_bad_usage(arguments):
 
 
 @pytest.mark.parametrize(
-    ("limit", "words"), [("-5000", "5,000 nodes"), ("--max-memory=8M", "8 MB")]
+    ("limit", "words", "option"),
+    [("-5000", "5,000 nodes", "-MAXNODES"), ("--max-memory=8M", "8 MB", "--max-memory")],
 )
-def test_limits(limit, words, capsys):
+def test_limits(limit, words, option, capsys):
     assert main([limit, "-e", EXPLOSION]) == 1
-    assert words in capsys.readouterr().err
+    error = capsys.readouterr().err
+    assert words in error and f"raise {option}" in error
 
 
 def test_a_missing_script(capsys):

@@ -34,7 +34,6 @@ MOST_NODES = (1 << 31) - 1
 NODE_BYTES = 40
 BIG_OVERHEAD_BYTES = 120
 FIRST_FRESH_TAG = 1 << 12
-REORDER_HINT = "another symbol order may need far fewer: see reorder; or raise --max-memory"
 HEIR = cython.declare(cython.int, -2)  # in `next`, where a hashed node has its chain's link
 
 _tags_taken = [0]
@@ -278,10 +277,12 @@ class Store:
     def limit_error(self) -> MemoryLimitError:
         """Says which limit was met."""
         if self.max_nodes and self.used >= self.max_nodes:
-            limit = f"{self.max_nodes:,} nodes"
+            limit, option = f"{self.max_nodes:,} nodes", "-MAXNODES"
         else:
-            limit = f"{(self.max_memory or default_memory()) / 2**20:,.0f} MB of memory"
-        return MemoryLimitError(f"the diagrams need more than the limit of {limit}", REORDER_HINT)
+            megabytes = (self.max_memory or default_memory()) / 2**20
+            limit, option = f"{megabytes:,.0f} MB of memory", "--max-memory"
+        hint = f"another symbol order may need far fewer: see reorder; or raise {option}"
+        return MemoryLimitError(f"the diagrams need more than the limit of {limit}", hint)
 
     def grow(self) -> None:
         """Makes room for more nodes, within the limits."""

@@ -28,7 +28,7 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "vsop",
         description="Computes with weighted families of sets. Without a script, opens the prompt.",
-        epilog="-NUMBER, as in -1000000, limits the number of nodes.",
+        epilog="-MAXNODES, as in -1000000, limits the number of nodes.",
         # With a width, argparse need not import shutil at each start.
         formatter_class=lambda prog: argparse.HelpFormatter(prog, width=88),
     )
