@@ -25,6 +25,7 @@ def scratch(tmp_path, monkeypatch):
         (SEVEN + "print /map 4 g", "/rmap shows only those in use"),
         (SEVEN + "print /rmap a b c d e f + 4 g", "this value uses g"),
         ('autoexport "absent/f" F', "there is no folder absent"),
+        ('autoexport "." F', "it is a folder"),
     ],
 )
 def test_an_error_prints_nothing_and_ends_the_run(script, words, capsys):

@@ -63,8 +63,9 @@ class Workspace:
 
     def watch(self, register: str, path: str, export: Export) -> None:
         """Writes each later value of a register to a file."""
-        if not os.path.isdir(os.path.dirname(path) or "."):
-            raise VsopError(f"cannot write {path}: there is no folder {os.path.dirname(path)}")
+        from vsop.formats.files import check_writable
+
+        check_writable(path)
         self.universe.journal.put(self._watched, register, (path, export))
 
     def write_file(self, path: str, pieces: Iterable[str]) -> None:
