@@ -161,3 +161,15 @@ def test_the_text_goes_into_a_file(tmp_path):
     run = Calculator().run
     assert run(f'explain a + b into "{tmp_path}/steps.txt"') == ""
     assert (tmp_path / "steps.txt").read_text(encoding="utf-8") == run("explain a + b")
+
+
+def test_the_search_for_a_user_shows_the_scores_that_top_goes_by(tmp_path):
+    (tmp_path / "h.json").write_text('{"u": [["a", "b"], ["c"], ["c"]], "v": [["b"], ["a"]]}')
+    calculator = Calculator()
+    calculator.run(f'B = load orders "{tmp_path.as_posix()}/h.json"; train_hrm model personal')
+    question = 'recommend a from 5 a b + 2 a c for "u"'
+    scores = [row.split()[-1] for row in calculator.run(question).splitlines()[-2:]]
+    text = " ".join(calculator.run(f"explain {question} top 1").split())
+    assert f"= 2, score {scores[0]} answer: add c" in text
+    assert f"= 5, score {scores[1]} not in the top 1" in text
+    assert str(calculator["_"]) == "2 a c"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from vsop.algebra.value import Value
@@ -33,15 +34,23 @@ def explain_recommend(record: Value, source: Value, **options: Any) -> Explanati
     table = recommend(record, source, **options)
     (names,), source, rules = table.question
     search = DigitSearch(names, source, rules)
-    return _Wording(search, table, options.get("top")).explanation(options.get("label", ""))
+    wording = _Wording(search, table, options.get("top"), options.get("scores"))
+    return wording.explanation(options.get("label", ""))
 
 
 class _Wording:
-    def __init__(self, search: DigitSearch, table: Recommendations, top: int | None) -> None:
+    def __init__(
+        self,
+        search: DigitSearch,
+        table: Recommendations,
+        top: int | None,
+        scores: Mapping[str, float] | None,
+    ) -> None:
         self.search = search
         self.rules = search.rules
         self.table = table
         self.top = top
+        self.scores = scores
         self.scene = Scene(search.nodes, list(search.roots.items()))
         self.edges = [
             *((root, TAG_SIDE) for root in search.roots.values()),
@@ -70,6 +79,8 @@ class _Wording:
             + (f": {family_text(value)}" if value else "")
         )
         merge = "A term's weight is the sum of the digits whose search reached it."
+        if self.scores is not None:
+            merge += " Answers are ranked by their score, the sum of those of their items."
         steps = [
             *map(self._edge_step, search.edges),
             Step("merge", "merge", "", merge, marks=self._all_edges("plain")),
@@ -169,11 +180,14 @@ class _Wording:
         term, change = self._names(candidate.term), self._change(candidate.edges[0])
         digits = " ".join(f"{edge.worth:+}" for edge in candidate.edges)
         verdict = f"is no answer: it is {objection}" if objection else f"is an answer: {change}"
+        score = ""
+        if self.scores is not None:
+            score = f", score {sum(self.scores.get(name, 0) for name in candidate.term):.4f}"
         return Step(
             "no answer" if objection else "answer",
-            f"{term}: {digits} = {candidate.weight}",
+            f"{term}: {digits} = {candidate.weight}{score}",
             objection or f"answer: {change}",
-            f"The term {term} has weight {candidate.weight}, and {verdict}.",
+            f"The term {term} has weight {candidate.weight}{score}, and {verdict}.",
             "   ",
             focus=[part for edge in candidate.edges for part in self._path(edge)],
         )
