@@ -222,7 +222,6 @@ SHARE = Kind("S", _share)  # the same, or a percentage as a Fraction
 WORD = Kind("NAME", lambda argument: argument.single(argument.words()))
 USER = Kind("USER", _user)
 TEXT = text_kind("TEXT")
-TEXTS = Kind('"TEXT" ...', Argument.texts)
 COLUMN = text_kind("COLUMN")
 COLUMNS = Kind('"COLUMN" ...', Argument.texts)
 NEW_FILE = text_kind("FILE")

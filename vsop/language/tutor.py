@@ -181,7 +181,9 @@ class Tutor:
                 self._solve(step)
                 self.ask()
                 if self._count().startswith("1 "):
-                    self._output.write("(Type your answer, or: learn hint, solution or stop.)\n")
+                    self._output.write(
+                        "(Type your answer, or learn hint, learn solution or learn stop.)\n"
+                    )
                 return
             if step.source and not step.silent:
                 self._output.echo("\n".join(map(printable, step.source)))
