@@ -127,3 +127,11 @@ def test_a_history_that_cannot_be_written_gets_one_warning(tmp_path):
     terminal.run(UP + " + 1", "\n 3\n")
     assert terminal.text.count("warning: ") == 1
     terminal.leave()
+
+
+def test_a_history_with_stray_bytes_gets_one_warning_and_keeps_its_sound_entries(tmp_path):
+    (tmp_path / "history").write_bytes(b"\n# 1\n+6 7\n\xff\xfe\x00\n# 2\n+a \x1b[2J\xc3\n")
+    terminal = Terminal(tmp_path)
+    terminal.run(UP, "\n 42\n")
+    assert terminal.text.count("warning: ") == 1
+    terminal.leave()
