@@ -173,3 +173,11 @@ def test_the_search_for_a_user_shows_the_scores_that_top_goes_by(tmp_path):
     assert f"= 2, score {scores[0]} answer: add c" in text
     assert f"= 5, score {scores[1]} not in the top 1" in text
     assert str(calculator["_"]) == "2 a c"
+
+
+def test_long_terms_are_cut_short():
+    universe = Universe()
+    every = universe.sum(universe.symbols(f"x{i}" for i in range(40))).subsets()
+    last = explain(every, "+", every).steps[-1].text
+    assert last.startswith("R40 = 2 x0 x1 ") and last.endswith(f" … ({2**40:,} terms)")
+    assert len(last) < 160

@@ -16,6 +16,7 @@ _LONGEST_NAME = 48
 _LONGEST_NUMBER = 24
 _WIDEST_NAME_IN_A_NODE = 4
 _MOST_TERMS = 8
+_LONGEST_FAMILY = 120
 
 
 def visible(text: str) -> str:
@@ -42,7 +43,11 @@ def family_text(value: Value) -> str:
     pieces = plain_pieces(value, weight_text, _MOST_TERMS)
     text = visible("".join(pieces).replace(GAP, " ").strip())
     count = value.count()
-    return text if count <= _MOST_TERMS else f"{text} … ({counted(count, 'term')})"
+    if len(text) > _LONGEST_FAMILY:
+        text = text[:_LONGEST_FAMILY].rsplit(" ", 1)[0]
+    elif count <= _MOST_TERMS:
+        return text
+    return f"{text} … ({counted(count, 'term')})"
 
 
 def counted(count: int, noun: str) -> str:
