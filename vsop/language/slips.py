@@ -98,6 +98,8 @@ def _hint(before: list[Token], token: Token) -> str:
         )
     if token.kind == "BRACKET_OPEN" and previous == "REGISTER":
         return "only a symbol takes an index, as in x[I]"
+    if token.kind == "BRACKET_OPEN" and previous == "BRACKET_CLOSE":
+        return "several indexes share their brackets, as in x[I, J]"
     if token.kind == "CLOSE" and previous in ("OPEN", "AMOUNT_OPEN"):
         if earlier == "METHOD_CALL":
             return f"{before[-2].text} takes an argument"

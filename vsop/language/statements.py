@@ -49,7 +49,7 @@ class Executor:
                 self._workspace.output.note(f"{word} is a symbol here; the command {why}")
         elif len(word) > 3 and texts[0].split()[0] == word:
             commands = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS
-            if command := nearest(word, commands, SLIP):
+            if word not in commands and (command := nearest(word, commands, SLIP)):
                 self._workspace.output.note(f"{word} is no command: did you mean {command}?")
 
     def _execute(self, node: Node) -> None:
