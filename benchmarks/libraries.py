@@ -139,11 +139,12 @@ def main() -> None:
     peers = ("Graphillion, s", "Times faster (target 5)", "OxiDD, s", "Times faster (target 2)")
     heading("Family", "vsop, s", *peers)
     for family in FAMILIES:
-        count, ours = measure([sys.executable, __file__, "vsop", family]).words
+        count, ours = measure([sys.executable, __file__, "vsop", family], repeats=3).words
         cells: list[float | None] = []
         for peer in ("graphillion", "oxidd"):
             if find_spec(peer):
-                answer, theirs = measure([sys.executable, __file__, peer, family]).words
+                repeats = 3 if float(ours) < 0.2 or peer == "oxidd" else 1
+                answer, theirs = measure([sys.executable, __file__, peer, family], repeats).words
                 require_equal(family, count, answer)
                 cells += [float(theirs), float(theirs) / float(ours)]
             else:

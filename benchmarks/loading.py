@@ -1,6 +1,6 @@
 """Loading two files of five-item records and subtracting, against DuckDB reading and grouping them.
 
-    python benchmarks/loading.py [--records 10000000] [--layout baskets|table]
+    python benchmarks/loading.py [--records 10000000]
 
 Each side runs as a whole process on one core. Both must find the same numbers of distinct records.
 The records are generated as in Shirai et al. (2012): drawn at random, or with three of their items
@@ -10,6 +10,7 @@ from one of 20 patterns. The targets are 3 times DuckDB's time, and 4 GB.
 import argparse
 import sys
 import tempfile
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -55,11 +56,10 @@ def main() -> None:
     """Prints one line for each kind of data."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--records", type=int, default=10_000_000, help="in each file")
-    parser.add_argument("--layout", choices=["baskets", "table"], default="baskets")
     options = parser.parse_args()
-    is_table = options.layout == "table"
-    heading("Data", "vsop, s", "DuckDB, s", "Ratio", "vsop, MB", "DuckDB, MB")
-    for kind in ("random", "fixed"):
+    heading("Layout", "Data", "vsop, s", "DuckDB, s", "Ratio", "vsop, MB", "DuckDB, MB")
+    for layout, kind in product(("baskets", "table"), ("random", "fixed")):
+        is_table = layout == "table"
         with tempfile.TemporaryDirectory() as folder:
             paths = [Path(folder, name) for name in ("a.csv", "b.csv")]
             # In other processes, since a child's peak memory starts from its parent's.
@@ -68,13 +68,13 @@ def main() -> None:
                     pool.apply(
                         write_records, (path, options.records, seed, kind == "fixed", is_table)
                     )
-            a, b = (f'load {options.layout} "{path}"' + " bins 0" * is_table for path in paths)
+            a, b = (f'load {layout} "{path}"' + " bins 0" * is_table for path in paths)
             script = f"A = {a}\nB = {b}\nF = A - B\nprint A.Count\nprint B.Count"
-            ours = measure([*VSOP, "-e", script])
-            theirs = measure([sys.executable, "-c", DUCKDB, *paths])
+            ours = measure([*VSOP, "-e", script], repeats=2)
+            theirs = measure([sys.executable, "-c", DUCKDB, *paths], repeats=2)
         require_equal(kind, ours.words, theirs.words)
         ratio = ours.seconds / theirs.seconds
-        row(kind, ours.seconds, theirs.seconds, ratio, ours.megabytes, theirs.megabytes)
+        row(layout, kind, ours.seconds, theirs.seconds, ratio, ours.megabytes, theirs.megabytes)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from harness import heading, row
 from torch import nn
 from torch.nn.functional import dropout, logsigmoid
 
@@ -97,16 +98,16 @@ def compare_predict_all(path: Path, model: str = "repeat", repeats: int = 3) -> 
 
 
 def main() -> None:
-    """Prints one line for each comparison."""
+    """Prints one row for each comparison."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("history", type=Path, help="JSON: {user: [[item, ...], ...]}")
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    ours, plain = compare_epoch(options.history, options.repeats)
-    print(f"maxmax epoch: {ours:.2f} s, plain loop {plain:.2f} s: {plain / ours:.1f} times as fast")
+    path = parser.parse_args().history
+    heading("Work", "vsop, s", "Plain PyTorch, s", "Times faster", "Target")
+    ours, plain = compare_epoch(path)
+    row("An epoch of `maxmax`", ours, plain, plain / ours, 8)
     for model in ("repeat", "maxmax"):
-        ours, dense = compare_predict_all(options.history, model, options.repeats)
-        print(f"predict all, {model}: {ours:.2f} s, dense {dense:.2f} s: ratio {ours / dense:.2f}")
+        ours, dense = compare_predict_all(path, model)
+        row(f"`predict all`, `{model}`", ours, dense, dense / ours, 0.5)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,10 @@ SHARED: dict[str, Call] = {
     "F.FreqPatC(20)": lambda f, g, s: f.frequent(20, "closed", counted=False),
     "F.FreqPatM(20)": lambda f, g, s: f.frequent(20, "maximal", counted=False),
 }
-SHARED_PRINTS = ["", "/count", "/case", "/bit", "/value", "/maxcover", "/imply", "/export"]
+SHARED_PRINTS = [
+    *("", "/count", "/hex", "/case", "/bit", "/value", "/density", "/maxcover", "/mincost"),
+    *("/imply", "/coimply", "/symmetry", "/decomp", "/export"),
+]
 OTHERS: dict[str, Call | None] = {
     "R = F | G": lambda f, g, s: f | g,
     "R = F & G": lambda f, g, s: f & g,
@@ -73,6 +76,8 @@ OTHERS: dict[str, Call | None] = {
     "R = F.Ignore(S)": lambda f, g, s: f.ignore(s),
     "R = F.Permit(S.Subsets).Hitting": lambda f, g, s: f.permit(s.subsets()).hitting(),
     "R = F.Choose(5)": lambda f, g, s: f.choose(5),
+    "R = F.Subsets": lambda f, g, s: f.subsets(),
+    "R = F.Terms": lambda f, g, s: f.unweighted(),
     "R = F.Digit(1)": lambda f, g, s: f.digit(1),
     "R = F where cost <= 200": lambda f, g, s: f.where_cost("<=", 200),
     "best 100 from F by cost": lambda f, g, s: vsop.best(f, 100, by="cost"),
@@ -145,8 +150,8 @@ def against(
     theirs, words = original.run(statement + check)
     if words is None:
         return ["fails" if theirs + original.idle < PATIENCE else f"over {theirs:.0f}", None]
-    # Node numbers are free, and the original's /value overflows.
-    if not statement.startswith(("print /export", "print /value")):
+    # Node numbers are free, and the original's /value and /density overflow.
+    if not statement.startswith(("print /export", "print /value", "print /density")):
         require_equal(statement, calculator.run(statement + check).split(), words)
     # Less than a fifth of its import is lost in the noise.
     return [theirs, theirs / ours] if theirs > original.idle / 5 else ["too quick to tell", None]
