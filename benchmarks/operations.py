@@ -150,8 +150,8 @@ def against(
     theirs, words = original.run(statement + check)
     if words is None:
         return ["fails" if theirs + original.idle < PATIENCE else f"over {theirs:.0f}", None]
-    # Node numbers are free, and the original's /value and /density overflow.
-    if not statement.startswith(("print /export", "print /value", "print /density")):
+    # Node numbers and the grouping inside [ ] are free, and the original's floats overflow.
+    if statement.split()[1] not in ("/export", "/decomp", "/value", "/density"):
         require_equal(statement, calculator.run(statement + check).split(), words)
     # Less than a fifth of its import is lost in the noise.
     return [theirs, theirs / ours] if theirs > original.idle / 5 else ["too quick to tell", None]
