@@ -158,3 +158,55 @@ def test_a_csv_file_that_is_cut_at_spaces_says_so(tmp_path):
     assert "at spaces" in read(read_baskets, tmp_path, content).notes[1]
     records = read(read_baskets, tmp_path, content, separator=",")
     assert sets(records) == [{"whole milk"}, {"skim milk"}]
+
+
+@pytest.mark.parametrize(
+    ("header", "start"),
+    [
+        ("Items", ""),
+        ("Item 1,Item 2,Item 3", ""),
+        ("V1,V2,V3", ""),
+        ("0,1,2", ""),
+        (",0,1,2", "{n},"),
+        ("Item(s),Item 1,Item 2,Item 3", "{size},"),
+        ("Transaction ID,product_1,product_2,product_3", "T{n},"),
+    ],
+)
+@pytest.mark.parametrize("told", [False, True])
+def test_a_plain_header_is_no_basket(tmp_path, header, start, told):
+    baskets = [["tea", "jam", "egg"], ["tea"], ["egg", "tea"]] * 4
+    lines = [start.format(n=n, size=len(b)) + ",".join(b) for n, b in enumerate(baskets)]
+    records = read(read_baskets, tmp_path, "\n".join([header, *lines]), header=told)
+    assert sets(records) == list(map(set, baskets))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "order,product\n1,tea\n1,jam\n",
+        'TID,Items\nT1,"tea,jam"\nT2,tea\n',
+        "Bon,Ware\n" + "".join(f"{n // 2},tea\n" for n in range(12)),
+    ],
+)
+def test_the_header_of_a_table_is_an_error(tmp_path, content):
+    with pytest.raises(VsopError, match=r"line 1 .* is a header.*load orders"):
+        read(read_baskets, tmp_path, content)
+    assert len(read(read_baskets, tmp_path, content, exact=True)) == content.count("\n")
+
+
+@pytest.mark.parametrize(
+    "first", ["caviar,truffle", "date,fig", "item1,item2", "1,2", "A1,A2,B7,B8", "basket"]
+)
+def test_a_rare_first_basket_is_a_basket(tmp_path, first):
+    content = first + "\nitem3,item4,5,tea,jam\n6,item3" * 8
+    assert sets(read(read_baskets, tmp_path, content))[0] == set(first.split(","))
+
+
+def test_items_beside_numbered_columns_stay(tmp_path):
+    records = read(read_baskets, tmp_path, "main,side1,side2\nfish,rice,peas\n", header=True)
+    assert sets(records) == [{"fish", "rice", "peas"}]
+
+
+def test_a_column_without_words_is_an_error(tmp_path):
+    with pytest.raises(VsopError, match="holds no words"):
+        read(read_words, tmp_path, "title,hit\n,y\n,n\n", column="title")

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from vsop.formats.readers.arrays import Ints, drop_blanks, take_rows
+from vsop.formats.readers.basket_header import id_columns
 from vsop.formats.readers.column import Column, plain_id
 from vsop.formats.readers.grid import LIST_MARK, grid_of_rows
+from vsop.formats.readers.header import SAMPLE_ROWS
 from vsop.formats.readers.options import Options
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.sheet import Sheet
@@ -107,12 +109,19 @@ def _members(cell: str, mark: str) -> list[str]:
 
 
 def _row_cells(sheet: Sheet) -> tuple[Ints, Column]:
-    """The cells of the rows that are in, with those of the named columns made empty."""
+    """The cells of the rows that are in, with those of named columns and of ids made empty."""
     grid, rows = sheet.grid, sheet.rows
     offsets, raw = grid.offsets, grid.codes
     if len(rows) < len(grid):
         offsets, raw = take_rows(offsets, raw, rows)
-    for position in map(sheet.position, sheet.options.named_columns):
+    dropped = set(map(sheet.position, sheet.options.named_columns))
+    if sheet.header and not sheet.options.exact:
+        below = [grid.row(row) for row in rows[:SAMPLE_ROWS].tolist()]
+        if ids := [place for place in id_columns(sheet.header, below) if place not in dropped]:
+            names = listed([sheet.names[place] for place in ids])
+            sheet.notes.append(f"left out {names}, beside the numbered columns of items")
+            dropped.update(ids)
+    for position in dropped:
         raw = raw.copy() if raw is grid.codes else raw
         raw[offsets[:-1][np.diff(offsets) > position] + position] = 0
     return offsets, Column.of("", grid.texts, raw)

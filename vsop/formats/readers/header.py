@@ -43,7 +43,7 @@ def find_header(rows: list[list[str]], lines: Sequence[int], named: Sequence[str
     after_gaps = [index for index in broad[1:9] if lines[index] > lines[index - 1] + 1]
     if has_details or not used <= filled[first]:
         for index in after_gaps[:1] if used <= filled[first] else broad[1:5]:
-            if used <= filled[index] and _recurring(rows, index) == 0 == _numbers(rows[index]):
+            if used <= filled[index] and _recurring(rows, index) == 0 == count_numbers(rows[index]):
                 return index if _stands_out(rows, index) else first
     if 2 * _recurring(rows, first) > len(filled[first]) and not _stands_out(rows, first):
         return None
@@ -60,23 +60,29 @@ def _recurring(rows: list[list[str]], index: int) -> int:
     )
 
 
-def _numbers(cells: Sequence[str]) -> int:
+def count_numbers(cells: Sequence[str]) -> int:
+    """How many of the cells are written like numbers."""
     return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
 
 
 def _is_measured(row: list[str]) -> bool:
     """Whether most cells are fractions, which no one takes for column names."""
-    return 2 * _numbers([cell for cell in row if "." in cell]) > len(row)
+    return 2 * count_numbers([cell for cell in row if "." in cell]) > len(row)
 
 
 def _stands_out(rows: list[list[str]], index: int) -> bool:
     """Whether a row has a word where the rows below have only numbers, or those repeat theirs."""
-    below = rows[index + 1 :]
+    repeats = len(rows) > index + 2 and _recurring(rows, index) == 0 < _recurring(rows, index + 1)
+    return repeats or is_word_over_numbers(rows, index)
+
+
+def is_word_over_numbers(rows: list[list[str]], index: int) -> bool:
+    """Whether a row has a word in a column where the rows below have only numbers."""
     for i, cell in enumerate(rows[index]):
-        cells = [row[i] for row in below if i < len(row) and row[i]]
-        if cells and cell and not _numbers([cell]) and _numbers(cells) == len(cells):
+        cells = [row[i] for row in rows[index + 1 :] if i < len(row) and row[i]]
+        if cells and cell and not count_numbers([cell]) and count_numbers(cells) == len(cells):
             return True
-    return _recurring(rows, index) == 0 and len(below) > 1 and _recurring(rows, index + 1) > 0
+    return False
 
 
 def is_units_row(rows: list[list[str]], index: int) -> bool:
@@ -85,7 +91,7 @@ def is_units_row(rows: list[list[str]], index: int) -> bool:
     numeric = set()
     for i in range(len(row)):
         cells = [other[i] for other in below if i < len(other) and other[i]]
-        if len(cells) > 2 and _numbers(cells) == len(cells):
+        if len(cells) > 2 and count_numbers(cells) == len(cells):
             numeric.add(i)
     no_unit = ("", "unknown", "missing", *NOT_AVAILABLE)
     units = {i for i, cell in enumerate(row) if cell.casefold() not in no_unit}

@@ -10,6 +10,7 @@ import numpy as np
 
 from vsop.errors import VsopError, nearest
 from vsop.formats.readers.arrays import Flags, Ints, look_up
+from vsop.formats.readers.basket_header import names_item_columns, names_other_columns
 from vsop.formats.readers.column import NOT_AVAILABLE, Column, clean, fold, plain_id
 from vsop.formats.readers.footer import footer_rows
 from vsop.formats.readers.grid import Grid
@@ -93,7 +94,22 @@ class Sheet:
         first = int(has_title)
         if has_title:
             self.notes.append(f"left out the title, {quoted(rows[0][0])}")
-        return (rows[first], first + 1) if self.options.header else ([], first)
+        if self.options.header:
+            return rows[first], first + 1
+        if self.options.exact:
+            return [], first
+        if names_item_columns(self.grid, first):
+            self.notes.append(f"took {self._place(first)} for a header; exact keeps it as a basket")
+            return rows[first], first + 1
+        if names_other_columns(self.grid, first):
+            raise VsopError(
+                f"{self._place(first)} of {self.path} is a header, not a basket: "
+                f"{listed(rows[first], 8)}",
+                'add column "c" if one column lists the items, or header if all cells are items; '
+                "load orders reads a row for each purchase, and load table a row for each record; "
+                "exact keeps it as a basket",
+            )
+        return [], first
 
     def _place(self, row: int) -> str:
         return f"{self.grid.unit} {self.grid.lines[row]}"

@@ -16,7 +16,7 @@ from vsop.formats.readers.options import Options
 from vsop.formats.readers.records import Records
 from vsop.formats.readers.sheet import Sheet
 from vsop.formats.readers.sources import read_grid
-from vsop.formats.readers.wording import counted, listed
+from vsop.formats.readers.wording import counted, listed, quoted
 
 _TEXTS_AT_A_TIME = 20_000  # so that Ctrl-C is heard
 _OUTER_APOSTROPHE = re.compile(r"'(?:(?<![^\s']')|(?![^\s']))")
@@ -53,6 +53,8 @@ def read_words(path: str | Path, options: Options) -> Records:
     offsets, raw = grid.rows_for(column)
     words = Column.of(column.name, grid.texts, raw).without(options.missing).by_frequency()
     offsets, codes = drop_blanks(offsets, words.codes)
+    if not words.values:
+        raise VsopError(f"column {quoted(column.name)} of {path} holds no words")
     if wordless := int(np.count_nonzero(np.diff(offsets) == 0)):
         sheet.notes.append(f"{counted(wordless, 'row')} without a word gave the empty set")
     return sheet.records(words.values, offsets, codes, "text")
