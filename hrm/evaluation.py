@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from hrm.catalog import create
 from hrm.errors import HrmError
-from hrm.history import History
+from hrm.history import History, require_history
 from hrm.metrics import is_among, margin, user_metrics
 from hrm.model import Model, Progress, part_of
 from hrm.protocol import Split, drop_rare, hold_out
@@ -82,6 +82,7 @@ def evaluate(
         progress: Told the share that is done.
         **settings: Any others of `create`.
     """
+    require_history(history)
     cutoffs = _listed(at)
     if not cutoffs or not 1 <= min(cutoffs) <= max(cutoffs) <= 10**9:
         raise HrmError("at must be from 1 to 1,000,000,000")

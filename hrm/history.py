@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -65,12 +66,14 @@ class History:
     def from_baskets(
         cls,
         baskets: Mapping[Any, Iterable[Iterable[Name]]],
-        times: Mapping[Any, Sequence[float]] | None = None,
+        times: Mapping[Any, Sequence[float | date]] | None = None,
     ) -> History:
         """Build from `{user: [[item, ...], ...]}`, oldest basket first unless `times` are given.
 
         Empty baskets, and users who have nothing else, are left out.
         """
+        if not hasattr(baskets, "items"):
+            raise HrmError("the baskets must be a mapping, as in {user: [[item, ...], ...]}")
         codes: dict[str, int] = {}
         purchases: list[int] = []
         sizes: list[int] = []
@@ -78,7 +81,8 @@ class History:
         for user, own in baskets.items():
             before = len(sizes)
             for basket in _listed(own, user):
-                bought = [codes.setdefault(str(i), len(codes)) for i in _listed(basket, user)]
+                names = (_item_name(item, user) for item in _listed(basket, user))
+                bought = [codes.setdefault(name, len(codes)) for name in names]
                 purchases += bought
                 sizes.append(len(bought))
             counts.append(len(sizes) - before)
@@ -114,7 +118,7 @@ class History:
             user: Each row's position in `users`.
             basket: A whole number for each row. A user's rows that share one form a basket.
             item: Each row's position in `items`. An item counts once in a basket.
-            time: Each row's time, as numbers or `datetime64`. Baskets go in order of their
+            time: Each row's time, as numbers, dates or `datetime64`. Baskets go in order of their
                 earliest time, and then of `basket`.
         """
         user, basket, item = _ints("user", user), _ints("basket", basket), _ints("item", item)
@@ -252,11 +256,12 @@ class History:
         return owners(starts), self.purchases[starts[0] : starts[-1]]
 
     def ending_with(self, items: Iterable[Name]) -> History:
-        """The same, but every user's last basket holds the known ones of `items`, if any are."""
+        """The same, but every user's last basket holds the known ones of `items`."""
         names = map(str, [items] if isinstance(items, str) else items)
         known = sorted({self.item_index[name] for name in names if name in self.item_index})
         if not known:
-            return self
+            hint = "give items that were bought, or leave out after to follow the real last basket"
+            raise HrmError("the basket to predict after has no item that the model has seen", hint)
         # The new basket goes behind all others, and is taken from there in place of each last one.
         purchases = np.append(self.purchases, known)
         baskets = np.arange(self.basket_count)
@@ -284,10 +289,25 @@ class History:
         )
 
 
+def require_history(history: object) -> None:
+    """Refuses plain baskets, which are the likeliest thing to be passed in place of a history."""
+    if not isinstance(history, History):
+        message = f"a History is needed, not a {type(history).__name__}"
+        raise HrmError(message, "make one with History.from_baskets")
+
+
 def _listed(values: Any, user: Any) -> Any:
     if isinstance(values, str | bytes | dict) or not hasattr(values, "__iter__"):
         raise HrmError(f'user "{user}" needs a list of baskets, each a list of items')
     return values
+
+
+def _item_name(item: Any, user: Any) -> str:
+    """None, NaN or a list would otherwise become an item, and 7.0 another one than 7."""
+    if not isinstance(item, str | int | np.integer):
+        message = f'user "{user}" has the item {item!r}, which is neither text nor a whole number'
+        raise HrmError(message)
+    return str(item)
 
 
 def _ints(name: str, values: ArrayLike) -> Ints:
@@ -299,11 +319,19 @@ def _ints(name: str, values: ArrayLike) -> Ints:
 
 def _times(values: ArrayLike) -> Floats:
     array = np.asarray(values)
+    if array.dtype.kind == "O" and all(isinstance(value, date) for value in array.flat):
+        array = np.array([_seconds(value) for value in array.flat])
     if array.dtype.kind == "M":
         array = (array - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     if array.ndim != 1 or array.dtype.kind not in "iuf" or not np.isfinite(array).all():
         raise HrmError("every time must be a finite number")
     return array.astype(np.float64, copy=False)
+
+
+def _seconds(when: date) -> float:
+    """A time without a zone is taken as it stands, whatever zone this machine is in."""
+    moment = when if isinstance(when, datetime) else datetime(when.year, when.month, when.day)
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def _check_codes(kind: str, codes: Ints, count: int) -> None:

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from hrm.errors import HrmError
 from hrm.files import File, write_model
-from hrm.history import History, Name
+from hrm.history import History, Name, require_history
 from hrm.ragged import Floats, Ints
 from hrm.ranking import top_k
 from hrm.settings import Settings
@@ -86,6 +86,7 @@ class Model(nn.Module, ABC):
 
     def fit(self, history: History, progress: Progress | None = None) -> Self:
         """Train afresh on all of `history`. An error or an interrupt leaves the model as it was."""
+        require_history(history)
         fresh = type(self)(device=str(self.device), **self.settings.pick(self.takes))
         shapes = fresh._shapes(history)
         if (size := sum(int(np.prod(shape)) for shape in shapes.values())) > _MOST_WEIGHTS:
@@ -106,7 +107,7 @@ class Model(nn.Module, ABC):
         """The `top` likeliest items of the user's next basket, each with its probability.
 
         `after` stands in for the user's last basket; items that the model has not seen are left
-        out, and if that is all of them it is ignored. `new` leaves out whatever the user has
+        out, and it is an error if that is all of them. `new` leaves out whatever the user has
         bought, and the items of `after`.
         """
         items, chances = self._rank(self._query(user, after), top, new)

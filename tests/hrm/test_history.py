@@ -1,12 +1,14 @@
 import json
 import subprocess
 import sys
+from datetime import date, datetime
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hrm
 from hrm import History, HrmError
 
 SHOP = {"ann": [["tea", "milk", "tea"], [], ["jam"]], "bob": [[]], 17: [[7, "tea"]]}
@@ -61,7 +63,23 @@ def test_damaged_arrays_are_refused(change):
         History.from_plain(values, arrays | change)
 
 
-@pytest.mark.parametrize("baskets", [{}, {"u": [[]]}, {"u": ["tea", "jam"]}, {"u": 3}])
+def test_dates_order_the_baskets():
+    times = [date(1970, 1, 3), datetime(1970, 1, 1, 1), datetime.fromisoformat("1970-01-02T01+01")]
+    history = History.from_baskets({"u": [["c"], ["a"], ["b"]]}, {"u": times})
+    assert history.baskets("u") == [["a"], ["b"], ["c"]]
+    assert history.times.tolist() == [3600, 86400, 2 * 86400]
+
+
+def test_plain_baskets_are_no_history():
+    for use in (hrm.create("top").fit, hrm.evaluate):
+        with pytest.raises(HrmError, match="from_baskets"):
+            use(SHOP)
+
+
+@pytest.mark.parametrize(
+    "baskets",
+    [{}, [["tea"]], *({"u": own} for own in ([[]], ["tea"], 3, [[None]], [[np.nan]], [[["tea"]]]))],
+)
 def test_what_is_not_a_history_is_refused(baskets):
     with pytest.raises(HrmError):
         History.from_baskets(baskets)

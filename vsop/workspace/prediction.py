@@ -67,6 +67,8 @@ def train_hrm(
 
 def loss_curve(model: Model) -> Table:
     """The training loss, as `epoch loss`."""
+    if not model.losses:
+        raise VsopError(f"the model {model.name} only counts, so it has no loss curve")
     table = Table(("epoch", "loss"), enumerate(model.losses, 1), title=f"Training {model.name}")
     table.chart = Chart(measures=("loss",), along="epoch")
     return table
@@ -159,10 +161,11 @@ def current_model(workspace: Workspace, user: User | None = None) -> Model:
     if model is None:
         start = "" if history else 'load orders "FILE" with a user column, then '
         raise VsopError("no model has been trained", f"{start}run train_hrm")
-    newcomer = history and history is not model.history and str(user) in history.users
-    if newcomer and str(user) not in model.history.users:
-        message = f'the model was trained on an earlier history, which has no user "{user}"'
-        raise VsopError(message, "run train_hrm again")
+    if history is not None and history is not model.history:
+        earlier = "the model was trained on an earlier history"
+        if user is not None and str(user) in history.users and str(user) not in model.history.users:
+            raise VsopError(f'{earlier}, which has no user "{user}"', "run train_hrm again")
+        workspace.output.note(f"{earlier}, and goes by that one until train_hrm is run again")
     return model
 
 
@@ -198,6 +201,4 @@ def _known_items(
     if unseen := [item for item in items if item not in seen]:
         listed = " ".join(map(quote, unseen[:10])) + " ..." * (len(unseen) > 10)
         notes.append(f"left out, since the model has never seen them bought: {listed}")
-    if len(unseen) == len(items):
-        notes.append("that basket has no known item, so this follows the real last basket")
     return items, notes

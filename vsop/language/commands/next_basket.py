@@ -95,13 +95,14 @@ def train_hrm(call: Call) -> Table | None:
     options = _load_orders(call)
     with _progress(call, f"training {options.get('model', 'repeat')}") as progress:
         model = train_hrm(call.workspace.history, progress=progress, **options)
+    curve = None if call.into is None else loss_curve(model)
     call.workspace.model = model
     if unused := sorted(options.keys() - model.takes - {"model", "device"}):
         call.output.note(f"{model.name} has no use for {', '.join(unused)}")
     history = model.history
     sizes = f"{history.basket_count:,} baskets of {len(history.users):,} users"
     call.output.note(f"trained {model.name} on {sizes}")
-    return None if call.into is None else loss_curve(model)
+    return curve
 
 
 @Command(
