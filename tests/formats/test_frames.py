@@ -69,3 +69,9 @@ def test_other_errors():
     ]:
         with pytest.raises(VsopError, match=words):
             call()
+
+
+@pytest.mark.parametrize("gap", [None, float("nan"), pandas.NA, pandas.NaT])
+def test_a_missing_value_is_no_item(gap):
+    with pytest.raises(VsopError, match="missing value among the items in row 1"):
+        from_frame(Universe(), pandas.DataFrame({"items": [["tea"], ["tea", gap]]}))

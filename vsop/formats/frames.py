@@ -67,6 +67,8 @@ def from_frame(
         weight: A column of whole numbers; by default `weight` if there is one, or else each row
             counts once.
     """
+    import pandas
+
     if weight is None and "weight" in frame.columns:
         weight = "weight"
     weights = [1] * len(frame) if weight is None else _weights(frame, weight)
@@ -74,7 +76,13 @@ def from_frame(
     for row, cell, amount in zip(frame.index, _column(frame, items), weights, strict=True):
         if isinstance(cell, str | bytes) or not hasattr(cell, "__iter__"):
             raise VsopError(f'column "{items}" holds {cell!r} in row {row}, not a set or a list')
-        names = map(str, cell)
+        members = list(cell)
+        if any(item is None or item is pandas.NA or item != item for item in members):
+            raise VsopError(
+                f'column "{items}" holds a missing value among the items in row {row}',
+                "drop those first, as with dropna before groupby",
+            )
+        names = map(str, members)
         terms[tuple(sorted(names) if isinstance(cell, set | frozenset) else names)] += amount
     return universe.from_sets(terms)
 
