@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from vsop import Table, VsopError, write_table
+from vsop import Table, Universe, VsopError, advise, recommend, write_table
 from vsop.analysis.table import Chart
 
 
@@ -25,6 +25,17 @@ def test_a_long_table_says_what_is_left_out(tmp_path):
     assert "a b39" in drawn
     assert "a b40" not in drawn
     assert any("the first 40 of 1,000 rows" in text for text in drawn)
+
+
+def test_changes_are_drawn_as_they_are_shown(tmp_path):
+    universe = Universe()
+    universe.declare_group("job", ["job=none", "job=clerk"])
+    none, clerk = universe.term(["job=none"]), universe.term(["job=clerk"])
+    drawn = texts(recommend(none, 3 * clerk), tmp_path)
+    assert {"job: none → clerk", "weight", "For 'job=none'"} <= set(drawn)
+    drawn = texts(advise(none, 90 * clerk + 9 * none, 9 * clerk + 90 * none), tmp_path)
+    assert {"job: none → clerk", "after"} <= set(drawn)
+    assert "before" not in drawn  # on a scale of its own, it would look as high as after
 
 
 def test_lines_get_a_legend(tmp_path):

@@ -94,9 +94,8 @@ def test_after_takes_a_basket_from_the_algebra(shell):
 
 
 def test_an_unseen_item_gets_a_note(shell):
-    assert shell.rows("predict 17 after p0 caviar") == shell.rows("predict 17 after p0")
-    assert len(shell.rows('predict "once" after caviar')) == 5
-    assert "never seen them bought: caviar" in shell.output.notes[0]
+    assert shell.rows("predict 17 after p0") == shell.rows("predict 17 after p0 caviar")
+    assert "never seen them bought: caviar" in shell.output.notes[-1]
 
 
 def test_best_for_a_user_is_exact(shell):
@@ -129,6 +128,7 @@ def test_a_model_keeps_its_own_history(shell, tmp_path):
     (tmp_path / "other.json").write_text('{"zed": [["x"], ["y"]]}')
     before = shell.rows("predict 17")
     assert shell.rows('load orders "other.json"\npredict 17') == before
+    assert "earlier history" in shell.output.notes[-1]
     with pytest.raises(VsopError, match="earlier history"):
         shell('predict "zed"')
 
@@ -149,7 +149,9 @@ def test_loss_curves_and_sweeps_go_into_files(shell, tmp_path):
     losses = [row["loss"] for row in json.loads((tmp_path / "loss.json").read_text())]
     assert losses == shell.workspace.model.losses
     shell('evaluate model maxmax negatives 1 2 epochs 1 into "sweep.svg"')
-    assert ">negatives</text>" in (tmp_path / "sweep.svg").read_text()
+    drawn = (tmp_path / "sweep.svg").read_text()
+    assert ">negatives</text>" in drawn
+    assert "at k = 5" in drawn
 
 
 @pytest.mark.parametrize(
@@ -166,6 +168,9 @@ def test_loss_curves_and_sweeps_go_into_files(shell, tmp_path):
         ('evaluate "shop.json" at 0', "at must be"),
         ('train_hrm "shop.json" model top\npredict "onse"', 'did you mean "once"'),
         ('train_hrm "shop.json" model top\npredict 17 after p1 + p2', "one basket"),
+        ('train_hrm "shop.json" model top\npredict 17 after caviar', "no item that the model"),
+        ('train_hrm "shop.json" model top into "loss.png"', "no loss curve"),
+        ('evaluate into "scores.txt"', "what kind of file"),  # before it looks for a history
     ],
 )
 def test_mistakes_are_explained(empty, script, message):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from vsop.algebra.value import Value
-from vsop.analysis.table import Table
+from vsop.analysis.table import Chart, Table
 from vsop.errors import VsopError, suggestion
 from vsop.kernel.walk import only_term
 from vsop.limits import MAX_ANSWERS
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Names: TypeAlias = tuple[str, ...]
 Items: TypeAlias = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
 
+_CHARTED = ("weight", "score", "after")
 _LONGEST_SHOWN = 10  # items; a longer result would push the other columns off the screen
 
 
@@ -152,15 +153,20 @@ def displayed(table: Table, universe: Universe, many: bool) -> Table:
     """
     edited = {name for row in table.rows for names in row[1:3] for name in names or ()}
     is_long = any(len(row[0]) > _LONGEST_SHOWN for row in table.rows)
+    labels: Names
     if not is_long and not any(column_of(universe, name) for name in edited):
-        start = 0 if many else 1
-        return Table(table.columns[start:], [row[start:] for row in table.rows])
-    end = None if many else -1
-    rows = [
-        (change_text(universe, row[1] or (), row[2] or ()), *row[4:], row[0])[:end]
-        for row in table.rows
-    ]
-    return Table(("change", *table.columns[4:], "record")[:end], rows)
+        start, labels = 0 if many else 1, ("add", "del")
+        shown = Table(table.columns[start:], [row[start:] for row in table.rows])
+    else:
+        end, labels = None if many else -1, ("change",)
+        rows = [
+            (change_text(universe, row[1] or (), row[2] or ()), *row[4:], row[0])[:end]
+            for row in table.rows
+        ]
+        shown = Table(("change", *table.columns[4:], "record")[:end], rows)
+    measures = tuple(name for name in table.columns if name in _CHARTED)
+    shown.chart = Chart(("record",) * many + labels, measures)
+    return shown
 
 
 def idle_keep(universe: Universe, records: Sequence[Names], keep: Collection[str]) -> list[str]:

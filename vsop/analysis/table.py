@@ -54,7 +54,7 @@ class Table(Sequence[Row]):
         value: What `R = command` stores, if the command has a value.
         title: A line to show above the rows.
         notes: What the reader should know, such as why there are no rows.
-        display: A friendlier form of the same rows, for the terminal only.
+        display: A friendlier form of the same rows, for the terminal, and for charts if it has one.
         chart: How to draw it, where the kinds of its cells would not tell.
     """
 

@@ -7,7 +7,6 @@ import warnings
 from decimal import Decimal
 from numbers import Real
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import printable, quote
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 
 MAX_BARS = 40
 _MAX_PANELS = 4
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 80
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name with dollar signs is text
     "text.usetex": False,
@@ -38,17 +37,21 @@ def write_chart(table: Table, path: str | Path) -> None:
     """Draws the table into a .png or .svg file, with a panel for each measure.
 
     `table.chart` says what to draw. Without it, text and item sets label the bars, and columns of
-    numbers are the measures. A column `X_ci` gives the error bars of `X`.
+    numbers are the measures. A column `X_ci` gives the error bars of `X`. If the table's `display`
+    has a chart, that is drawn instead.
     """
     from matplotlib import rc_context
 
     if not table.rows:
         raise VsopError(f"there are no rows to draw in {path}", "; ".join(table.notes))
+    title = printable(table.title.removesuffix(":"))
+    if table.display is not None and table.display.chart:
+        table = table.display
     chart = table.chart or _guess(table)
     kind = Path(path).suffix.lower()[1:]
     with rc_context(_STYLE), warnings.catch_warnings(), atomic_write(path) as temporary:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = (_lines if chart.along else _bars)(table, chart)
+        figure = (_lines if chart.along else _bars)(table, chart, title)
         metadata = {"Date": None} if kind == "svg" else None
         figure.savefig(temporary, format=kind, dpi=150, metadata=metadata, bbox_inches="tight")
 
@@ -79,7 +82,10 @@ def _labels(rows: list[Row], columns: tuple[str, ...]) -> tuple[str, list[str]]:
 def _text(cell: Any) -> str:
     if cell is None or cell == ():
         return "-"
-    text = printable(" ".join(map(quote, cell)) if isinstance(cell, tuple) else str(cell))
+    return _short(printable(" ".join(map(quote, cell)) if isinstance(cell, tuple) else str(cell)))
+
+
+def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
 
 
@@ -97,15 +103,14 @@ def _panels(chart: Chart, height: float, title: str, *, sharey: bool) -> tuple[F
     panels = list(figure.subplots(1, len(chart.measures), sharey=sharey, squeeze=False)[0])
     figure.subplots_adjust(top=1 - 0.45 / height, wspace=0.12 if sharey else 0.3)
     if title:
-        figure.suptitle(shorten(printable(title), 120), y=1 - 0.1 / height)
+        figure.suptitle(title, y=1 - 0.1 / height)
     return figure, panels
 
 
-def _bars(table: Table, chart: Chart) -> Figure:
+def _bars(table: Table, chart: Chart, title: str) -> Figure:
     rows = table[:MAX_BARS]
     cut = f" (the first {MAX_BARS} of {len(table):,} rows)" if len(table) > MAX_BARS else ""
-    title = table.title[:80].removesuffix(":") + cut
-    figure, panels = _panels(chart, 1.2 + 0.3 * len(rows), title, sharey=True)
+    figure, panels = _panels(chart, 1.2 + 0.3 * len(rows), _short(title) + cut, sharey=True)
     for panel, measure in zip(panels, chart.measures, strict=True):
         errors = _numbers(rows, f"{measure}_ci") if f"{measure}_ci" in table.columns else None
         panel.barh(range(len(rows)), _numbers(rows, measure), xerr=errors, capsize=2)
@@ -117,7 +122,7 @@ def _bars(table: Table, chart: Chart) -> Figure:
     return figure
 
 
-def _lines(table: Table, chart: Chart) -> Figure:
+def _lines(table: Table, chart: Chart, title: str) -> Figure:
     from matplotlib.ticker import MaxNLocator
 
     along = str(chart.along)
@@ -125,7 +130,7 @@ def _lines(table: Table, chart: Chart) -> Figure:
     series: dict[str, list[Row]] = {}
     for label, row in zip(labels, table, strict=True):
         series.setdefault(label, []).append(row)
-    figure, panels = _panels(chart, 3.8, table.title.removesuffix(":"), sharey=False)
+    figure, panels = _panels(chart, 3.8, _short(title), sharey=False)
     for panel, measure in zip(panels, chart.measures, strict=True):
         for index, (label, rows) in enumerate(series.items()):
             style: dict[str, Any] = {"color": f"C{index}", "label": label}

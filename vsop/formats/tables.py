@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import integer_text, printable, quote
 from vsop.errors import VsopError
-from vsop.formats.files import atomic_write
+from vsop.formats.files import atomic_write, check_writable
 
 if TYPE_CHECKING:
     from vsop.analysis.table import Table
@@ -46,14 +46,20 @@ def table_text(table: Table, format: str = "table", spell: Spell = quote) -> str
     raise VsopError(f"there is no format {format}", f"use one of {', '.join(FORMATS)}")
 
 
-def write_table(table: Table, path: str | Path) -> None:
-    """Write the whole table, atomically, in the format that the file's suffix names."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in SUFFIXES:
+def check_table_file(path: str | Path) -> None:
+    """Refuse a name that `write_table` could not write to."""
+    check_writable(path)
+    if Path(path).suffix.lower() not in SUFFIXES:
         raise VsopError(
             f"cannot tell what kind of file {path} should be",
             f"end its name in {', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}",
         )
+
+
+def write_table(table: Table, path: str | Path) -> None:
+    """Write the whole table, atomically, in the format that the file's suffix names."""
+    check_table_file(path)
+    suffix = Path(path).suffix.lower()
     if suffix in CHART_SUFFIXES:
         from vsop.formats.charts import write_chart
 

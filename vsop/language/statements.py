@@ -75,9 +75,9 @@ class Executor:
         self._evaluator.comparisons = REFUSED
         call = Call(self._calculator, self._evaluator, node, assigned)
         if call.into is not None and call.command.has_table:
-            from vsop.formats.files import check_writable
+            from vsop.formats.tables import check_table_file
 
-            check_writable(call.into)  # before a long computation, not after it
+            check_table_file(call.into)  # before a long computation, not after it
         result = call.command.run(call)
         if not call.command.has_table or result is None or isinstance(result, Value | str):
             return result

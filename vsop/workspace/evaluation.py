@@ -28,6 +28,8 @@ def evaluate(
     swept = [name for name in ("dim", "negatives") if _is_swept(results, name)]
     title = f"The last baskets of {results[0].users:,} users, with 95% confidence intervals:"
     table = Table(hrm.Result._fields, map(tuple, results), display=_display(results, swept, title))
+    cutoffs = ", ".join(map(str, dict.fromkeys(result.k for result in results)))
+    table.title = f"The last baskets of {results[0].users:,} users, at k = {cutoffs}"
     labels = ("model", "group", "k", *swept[1:])
     table.chart = Chart(labels, ("f1", "hit", "ndcg"), along=swept[0] if swept else None)
     return table
