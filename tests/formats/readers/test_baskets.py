@@ -110,6 +110,7 @@ def test_letter_case(tmp_path):
         ("b.json", "[" * 100_000, "nested too deeply"),
         ("b.json", '{"a": 1, "b": 2}x', "not valid JSON"),
         ("b.csv", "<!DOCTYPE html>\n<p>Not found, sorry", "web page"),
+        ("b.json", '{"u": [["a"]], "u": [["b"]]}', 'the key "u" twice'),
         ("b.json", "true", "not a list of records"),
         ("b.xlsx", b"PK\x03\x04 cut", "cannot be read as a workbook"),
         ("b.parquet", b"PAR1 cut", "cannot be read as Parquet"),
@@ -186,6 +187,7 @@ def test_a_plain_header_is_no_basket(tmp_path, header, start, told):
         "order,product\n1,tea\n1,jam\n",
         'TID,Items\nT1,"tea,jam"\nT2,tea\n',
         "Bon,Ware\n" + "".join(f"{n // 2},tea\n" for n in range(12)),
+        "cap,gill,stalk,ring,smell\n" + "flat,broad,thin,one,none\n" * 12,
     ],
 )
 def test_the_header_of_a_table_is_an_error(tmp_path, content):

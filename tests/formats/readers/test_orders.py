@@ -168,3 +168,33 @@ def test_a_short_year_may_come_first(tmp_path):
     assert 'dates "%y/%m/%d"' in caught.value.hint
     times = read(read_orders, tmp_path, on_days("30/12/23", "02/01/24"), **BY_TIME).buyers.times
     assert times[1] - times[0] == 3 * 24 * 3600
+
+
+def _moments(folder, times, **clauses):
+    content = "u,t,i\n" + "".join(f"1,{time},x\n" for time in times)
+    records = read(read_orders, folder, content, item="i", user="u", time=["t"], **clauses)
+    return records.buyers.times.tolist()
+
+
+@pytest.mark.parametrize(
+    "rising",
+    [
+        ["10.2023", "12.2023", "1.2024"],
+        ["31.10", "15.11", "10.12"],
+        ["231231", "240115", "240201"],
+        ["202311", "202312", "202401"],
+        ["100100", "200100", "300100"],
+        ["1.5", "2.25", "10.75"],
+    ],
+)
+def test_dates_that_pass_for_numbers_keep_their_order(tmp_path, rising):
+    first, second, third = _moments(tmp_path, rising)
+    assert first < second < third
+
+
+def test_six_digits_that_end_in_the_year_need_a_format(tmp_path):
+    rising = ["311223", "150124", "010224"]
+    with pytest.raises(VsopError, match='dates "%d%m%y"'):
+        _moments(tmp_path, rising)
+    first, second, third = _moments(tmp_path, rising, dates="%d%m%y")
+    assert (second - first, third - second) == (15 * 86400, 17 * 86400)

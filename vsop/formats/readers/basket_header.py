@@ -10,7 +10,7 @@ import numpy as np
 from vsop.formats.readers.grid import Grid
 from vsop.formats.readers.header import SAMPLE_ROWS, count_numbers, is_word_over_numbers
 
-_FEWEST_TABLE_ROWS = 10
+_FEWEST_TABLE_ROWS, _FEWEST_TABLE_COLUMNS = 10, 5
 _NUMBERED = re.compile(r"(\D*)\d+")
 _OF_ITEMS = re.compile(
     r"(?:item|product|article|col|column)s?(?:[ _]?(?:name|description|list)s?)?", re.IGNORECASE
@@ -41,12 +41,16 @@ def names_other_columns(grid: Grid, first: int) -> bool:
     """Whether a row is the header of a table, in which not every cell is an item."""
     rows = grid.head(first + SAMPLE_ROWS)[first:]
     row = rows[0]
-    if len(rows) < 2 or len(row) < 2 or count_numbers(row) or not _is_unique(grid, first):
+    if len(rows) < 2 or len(row) < 2 or count_numbers(row):
         return False
-    if sum(bool(_OF_ITEMS.fullmatch(cell) or _OF_BASKETS.fullmatch(cell)) for cell in row) > 1:
-        return True
-    is_table = len(rows) >= _FEWEST_TABLE_ROWS and all(len(other) == len(row) for other in rows)
-    return is_table and is_word_over_numbers(rows, 0)
+    if len(rows) >= _FEWEST_TABLE_ROWS and all(len(other) == len(row) for other in rows):
+        # A few of a table's names may be values too, as with bruises and no under bruises.
+        cells = _cells(rows[1:], list(range(len(row))))
+        is_new = len(set(row).difference(cells)) >= max(0.9 * len(row), _FEWEST_TABLE_COLUMNS)
+        if (is_new and len(cells) > 10 * len(set(cells))) or is_word_over_numbers(rows, 0):
+            return True
+    known = [cell for cell in row if _OF_ITEMS.fullmatch(cell) or _OF_BASKETS.fullmatch(cell)]
+    return len(known) > 1 and _is_unique(grid, first)
 
 
 def id_columns(header: list[str], below: list[list[str]]) -> list[int]:

@@ -32,8 +32,13 @@ _LATEST_TIME = 1e30
 _QUANTITY = re.compile(r"(?:\w+[ _])?(?:quantity|qty)(?:[ _]?(?:ordered|sold))?", re.IGNORECASE)
 _NEGATIVE = re.compile(r"[-\u2212(][0.,]*[1-9]")
 _ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
-_DOTTED = re.compile(r"[0-3]\d\.(?:[01]\d|(?:19|20)\d\d)")  # as in 01.02 and 01.2024
+# Dates such as 31.01, 1.2024 and 310124 pass for numbers, but would then sort wrongly.
+_DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", "(?:0[1-9]|1[0-2])"
+_DOTTED = re.compile(
+    rf"{_DAY}\.{_MONTH}|{_MONTH}\.(?=\d\d){_DAY}|(?:{_MONTH}|[1-9])\.(?:19|20)\d\d"
+)
 _YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(?:19|20)\d\d")
+_SHORT_YEAR_LAST = re.compile(r"(?:[0-3]?\d[01]|[01]?\d[0-3])\d\d\d")
 
 
 def read_orders(path: str | Path, options: Options) -> Records:
@@ -155,15 +160,12 @@ def _times(sheet: Sheet) -> Floats:
     """Each row's time: dates in seconds, and numbers as they are. Rows without one are rejected."""
     column = _joined([sheet.column(name) for name in sheet.options.time])
     times = None
-    is_dotted = all(map(_DOTTED.fullmatch, column.values)) and any(
-        value.startswith("0") for value in column.values
-    )
-    if sheet.options.dates is None and not is_dotted:
-        if column.values and all(map(_YEAR_LAST.fullmatch, column.values)):
+    if sheet.options.dates is None and not all(map(_DOTTED.fullmatch, column.values)):
+        if year := _closing_year(column.values):
             raise VsopError(
                 f"column {quoted(column.name)} of {sheet.path} has dates such as "
                 f"{quoted(column.values[0])}, which could be day-first or month-first",
-                'add dates "%d%m%Y" or dates "%m%d%Y"',
+                f'add dates "%d%m{year}" or dates "%m%d{year}"',
             )
         numbers = np.array([float(text or "nan") for text in plain_numbers(sheet, column)])
         if 2 * column.counts[~np.isnan(numbers)].sum() > column.counts.sum():
@@ -183,6 +185,18 @@ def _times(sheet: Sheet) -> Floats:
     bad = np.isnan(per_row)
     sheet.reject(bad, fault, hint)
     return per_row[~bad]
+
+
+def _closing_year(values: list[str]) -> str | None:
+    """The code of the year, if these are such as 31012024 or 310124."""
+    if values and all(map(_YEAR_LAST.fullmatch, values)):
+        return "%Y"
+    # Counters and year-first dates vary most in their last digits.
+    if all(map(_SHORT_YEAR_LAST.fullmatch, values)) and any(len(value) == 6 for value in values):
+        starts, ends = {value[:-4] for value in values}, {value[-2:] for value in values}
+        if len(ends) < len(starts) and ends != {"00"}:
+            return "%y"
+    return None
 
 
 def _joined(columns: list[Column]) -> Column:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime, time
 from itertools import zip_longest
@@ -166,13 +167,32 @@ def _read_json(path: str | Path, text: str, ragged: bool) -> Grid:
         raise VsopError(
             f"line {error.lineno} of {path} is not valid JSON: {error.msg} at column {error.colno}"
         ) from None
+    except _RepeatedKeyError as error:
+        message = f"an object in {path} has the key {quoted(str(error))} twice"
+        raise VsopError(message, "join the two entries, or rename one") from None
     except RecursionError:
         raise VsopError(f"{path} is nested too deeply to be data") from None
 
 
+class _RepeatedKeyError(Exception):
+    """A JSON parser would keep only the last of the key's values."""
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return members
+
+
 def _json_values(text: str) -> list[Any]:
     """The one value of a JSON file, or each of those in JSON Lines. Numbers keep their spelling."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda name: None)
+    decoder = json.JSONDecoder(
+        parse_int=str,
+        parse_float=str,
+        parse_constant=lambda name: None,
+        object_pairs_hook=_json_object,
+    )
     start, values = re.compile(r"\S"), []
     end = 0
     while found := start.search(text, end):
