@@ -84,6 +84,7 @@ class Nmf(Baseline):
     name = "nmf"
     takes = frozenset({"dim", "epochs", "seed"})
     _UPDATES_PER_EPOCH = 5
+    _LEAST_FACTOR = 1e-12
 
     def _shapes(self, history: History) -> dict[str, tuple[int, ...]]:
         dim = self.settings.dim
@@ -99,15 +100,15 @@ class Nmf(Baseline):
         from sklearn.decomposition import NMF
         from sklearn.exceptions import ConvergenceWarning
 
-        counts = _user_matrix(self.history, np.ones(self.history.basket_count))
+        counts = _user_matrix(self.history, np.ones(self.history.basket_count)).astype(float)
         dim, random = self.settings.dim, np.random.default_rng(self.settings.seed)
         scale = 2 * np.sqrt(counts.mean() / dim)
-        users, items = (
-            (scale * random.random(shape)).astype(np.float32)
-            for shape in ((counts.shape[0], dim), (dim, counts.shape[1]))
-        )
+        users = scale * random.random((counts.shape[0], dim))
+        items = scale * random.random((dim, counts.shape[1]))
         solver = NMF(dim, init="custom", solver="mu", max_iter=self._UPDATES_PER_EPOCH, tol=0)
         for epoch in range(self.settings.epochs):
+            # The updates divide by products of factors, which would underflow if left to shrink.
+            users, items = users.clip(self._LEAST_FACTOR), items.clip(self._LEAST_FACTOR)
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                 users = solver.fit_transform(counts, W=users, H=items)
             items = solver.components_

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import exp, log
+from random import Random
 
 import numpy as np
 import pytest
@@ -191,3 +192,16 @@ def test_cuda_agrees_with_the_cpu(name):
 def test_single_baskets_teach_no_transitions():
     with pytest.raises(HrmError, match="no user has two baskets"):
         hrm.create().fit(History.from_baskets({"u": [["a"]], "v": [["b"]]}))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", [5, 6, 8])
+def test_nmf_stays_finite_where_most_items_are_rare(seed):
+    random = Random(seed)
+    shop = {
+        user: [[int(random.paretovariate(0.4)) % 300] for _ in range(random.randint(2, 5))]
+        for user in range(150)
+    }
+    history = History.from_baskets(shop)
+    for dim in (5, 10):
+        assert hrm.create("nmf", dim=dim).fit(history).probabilities(0).sum() == pytest.approx(1)
