@@ -141,7 +141,8 @@ def _fit(
     if not len(common) or not sizes.all():
         return slopes, 0.0
     balanced = counts * (sizes.sum() / 2 / sizes)[is_wanted.astype(int)]
-    model = LogisticRegression(C=INVERSE_PENALTY, tol=1e-6, max_iter=500)
+    balanced *= INVERSE_PENALTY  # the same as C, which newer scikit-learn spells otherwise
+    model = LogisticRegression(tol=1e-6, max_iter=500)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         model.fit(items[:, common], is_wanted, sample_weight=balanced)  # the AUC judges the fit
     slopes[common] = model.coef_[0]

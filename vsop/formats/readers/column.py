@@ -91,7 +91,7 @@ class Column:
 
     def spread(self, per_value: ArrayLike, blank: ArrayLike) -> np.ndarray:
         """An array with each cell's entry of `per_value`, and `blank` for the empty cells."""
-        table = np.append(per_value, blank).astype(np.asarray(blank).dtype)
+        table = np.concatenate([per_value, blank], axis=None).astype(np.asarray(blank).dtype)
         return look_up(table[self.lookup], self.raw)
 
     def holds(self, chosen: Sequence[bool] | Flags) -> Flags:
@@ -112,7 +112,7 @@ class Column:
     def regroup(self, values: list[str], moves: Ints) -> Column:
         """With these values. `moves` gives each old value's position among them, or -1."""
         counts = np.bincount(moves + 1, self.counts, len(values) + 1)[1:].astype(np.int64)
-        lookup = np.append(moves, -1).astype(np.int32)[self.lookup]
+        lookup = np.concatenate([moves, [-1]]).astype(np.int32)[self.lookup]
         return Column(self.name, values, counts, lookup, self.raw)
 
     def with_plain_ids(self) -> Column:

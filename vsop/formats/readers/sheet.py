@@ -133,7 +133,7 @@ class Sheet:
         if len(long):
             starts = self._starts[long]
             bounds = np.column_stack([starts + width, starts + widths[long]]).ravel()
-            bad[long] = np.maximum.reduceat(np.append(self.grid.codes, 0), bounds)[::2] > 0
+            bad[long] = np.maximum.reduceat(np.pad(self.grid.codes, (0, 1)), bounds)[::2] > 0
         self.reject(bad, lambda i: f"has {counted(widths[i], 'field')}, but the header has {width}")
 
     def _drop_footer(self) -> None:
