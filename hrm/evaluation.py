@@ -76,7 +76,7 @@ def evaluate(
         at: How many items to recommend; several values share one training.
         groups: Also report on inactive, medium and active users.
         min_users: First drop the items that fewer users bought.
-        min_items: First drop the users who bought fewer items in all.
+        min_items: First drop the users who bought fewer different items.
         dim: Several values make a sweep, for the models that have this setting.
         negatives: The same.
         progress: Told the share that is done.

@@ -16,6 +16,8 @@ from hrm.ranking import Products, exponentials
 from hrm.settings import ALL_SETTINGS, Settings
 from hrm.training import GradientModel, Lessons, Pace
 
+_SMALL_HISTORY = 30_000  # purchases
+
 
 class Hrm(GradientModel):
     """Pools the last basket's item vectors, pools that with the user's, and scores by dot product.
@@ -50,8 +52,10 @@ class Hrm(GradientModel):
         if self.settings.loss == "softmax":
             return pace
         # As under the paper's plain SGD, a vector moves little on the word of a few purchases.
-        batch = len(self.history.purchases) / self._steps(len(self.history.followed_baskets))
-        return pace._replace(epsilon=0.5 / batch)
+        # In a small history a few purchases are all that there is, so they count for more.
+        purchases = len(self.history.purchases)
+        batch = purchases / self._steps(len(self.history.followed_baskets))
+        return pace._replace(epsilon=0.5 * min(1, purchases / _SMALL_HISTORY) / batch)
 
     def _hybrid(self, users: Ints, starts: Ints, vectors: Tensor) -> Tensor:
         """The hybrid vectors of users whose last baskets' item vectors are split at `starts`."""

@@ -54,21 +54,21 @@ def hold_out(history: History) -> Split:
 
 
 def drop_rare(history: History, min_users: int = 1, min_items: int = 1) -> History:
-    """Keep items bought by `min_users` users, and users who bought `min_items` items in all.
+    """Keep items bought by `min_users` users, and users who bought `min_items` different items.
 
     Dropping one makes others rare, so it repeats until both hold.
     """
     width, items = len(history.items), history.purchases
     users = history.basket_users[history.purchase_baskets]
     pair_users, pair_items = np.divmod(distinct(users * width + items), width)
-    keep = np.ones(len(items), np.bool_)
     while True:
-        active = np.bincount(users[keep], minlength=len(history.users)) >= min_items
-        common = np.bincount(pair_items[active[pair_users]], minlength=width) >= min_users
-        kept = keep & active[users] & common[items]
+        active = np.bincount(pair_users, minlength=len(history.users)) >= min_items
+        common = np.bincount(pair_items, minlength=width) >= min_users
+        kept = active[pair_users] & common[pair_items]
         if not kept.any():
             message = f"min_users {min_users} and min_items {min_items} leave no purchases"
             raise HrmError(message, "lower them")
-        if kept.sum() == keep.sum():
+        if kept.all():
+            keep = active[users] & common[items]
             return history if keep.all() else history.keep_purchases(keep)
-        keep = kept
+        pair_users, pair_items = pair_users[kept], pair_items[kept]

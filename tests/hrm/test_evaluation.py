@@ -7,6 +7,7 @@ import pytest
 from shops import habitual, weekly
 
 import hrm
+import vsop
 from hrm import History, HrmError
 from hrm.metrics import margin, user_metrics
 
@@ -76,6 +77,7 @@ def test_held_out_baskets_cannot_change_what_is_trained(timed, monkeypatch):
 
 def test_dropping_the_rare_repeats_until_nothing_changes():
     shop = {"u": [["a", "b"]], "v": [["a"], ["b", "c"]], "w": [["c", "d"], ["d"]]}
+    shop["x"] = [["a"], ["a"]]  # two purchases, but only one item
     kept = hrm.drop_rare(History.from_baskets(shop), min_users=2, min_items=2)
     assert {user: kept.baskets(user) for user in kept.users} == {
         "u": [["a", "b"]],
@@ -83,6 +85,14 @@ def test_dropping_the_rare_repeats_until_nothing_changes():
     }
     with pytest.raises(HrmError, match="leave no purchases"):
         hrm.drop_rare(kept, min_users=3)
+
+
+def test_the_three_core_of_t_mall(shared_data):
+    columns = {"item": "brand_id", "user": "user_id", "time": "visit_datetime"}
+    path = shared_data / "histories" / "t_alibaba_data.csv"
+    orders = vsop.load_orders(path, **columns, dates="%m-%d", only={"type": "1"})
+    core = hrm.drop_rare(orders.history, 3, 3)
+    assert (len(core.users), len(core.items), core.basket_count) == (326, 347, 1822)
 
 
 def test_a_sweep_repeats_only_the_models_that_it_changes():

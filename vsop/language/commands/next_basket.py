@@ -155,7 +155,7 @@ def last(call: Call) -> Value:
         Clause("at", COUNTS, "How many items to recommend; by default 5."),
         Clause("groups", FLAG, "Also reports on inactive, medium and active users."),
         Clause("min_users", COUNT, "First drops the items that fewer users bought."),
-        Clause("min_items", COUNT, "First drops the users who bought fewer items in all."),
+        Clause("min_items", COUNT, "First drops the users who bought fewer different items."),
         *_training_clauses(COUNTS),
     ],
     has_table=True,
