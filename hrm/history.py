@@ -256,12 +256,11 @@ class History:
         return owners(starts), self.purchases[starts[0] : starts[-1]]
 
     def ending_with(self, items: Iterable[Name]) -> History:
-        """The same, but every user's last basket holds the known ones of `items`."""
+        """The same, but every user's last basket holds the known ones of `items`, if any are."""
         names = map(str, [items] if isinstance(items, str) else items)
         known = sorted({self.item_index[name] for name in names if name in self.item_index})
         if not known:
-            hint = "give items that were bought, or leave out after to follow the real last basket"
-            raise HrmError("the basket to predict after has no item that the model has seen", hint)
+            return self
         # The new basket goes behind all others, and is taken from there in place of each last one.
         purchases = np.append(self.purchases, known)
         baskets = np.arange(self.basket_count)

@@ -107,7 +107,7 @@ class Model(nn.Module, ABC):
         """The `top` likeliest items of the user's next basket, each with its probability.
 
         `after` stands in for the user's last basket; items that the model has not seen are left
-        out, and it is an error if that is all of them. `new` leaves out whatever the user has
+        out, and if that is all of them it is ignored. `new` leaves out whatever the user has
         bought, and the items of `after`.
         """
         items, chances = self._rank(self._query(user, after), top, new)

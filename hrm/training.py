@@ -71,8 +71,8 @@ class GradientModel(Model):
     @torch.enable_grad()
     def _learn(self, progress: Progress) -> None:
         if self.history.basket_count == len(self.history.users):
-            hint = "the models personal and top need no second basket"
-            raise HrmError("no user has two baskets, so there is no next basket to learn", hint)
+            hint = "evaluate holds one back, and so needs three; personal and top need fewer"
+            raise HrmError("no user has two baskets to learn a next basket from", hint)
         self._random = np.random.default_rng(self.settings.seed)
         self._pool = _Pool(self._pool_odds(), self._pool_size())
         self._set_weights({n: self._initial(n, s) for n, s in self._shapes(self.history).items()})

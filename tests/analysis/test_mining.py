@@ -268,13 +268,15 @@ def test_an_interrupt_at_any_point_leaves_the_order_and_the_values():
             orders.add(tuple(universe.manager.store.order()))
             raise KeyboardInterrupt
 
-    universe.manager.store.on_poll = poll
     while True:
+        universe.manager.store.on_poll = poll
         try:
             baskets.frequent(300, "closed")
             break
         except KeyboardInterrupt:
             polls[:] = 0, polls[1] * 3 // 2 + 1
+        finally:
+            universe.manager.store.on_poll = None
         assert universe.order == names
         universe.audit()
     assert len(orders) == 2

@@ -65,8 +65,7 @@ def test_new_leaves_out_every_purchase(model):
 def test_after_replaces_the_last_basket(model):
     usual = model.recommend("u3")
     assert model.recommend("u3", after=[*SHOP["u3"][-1], "unheard of"]) == usual
-    with pytest.raises(hrm.HrmError, match="no item that the model has seen"):
-        model.recommend("u3", after=["unheard of"])
+    assert model.recommend("u3", after=["unheard of"]) == usual
     ignores_baskets = model.name in ("top", "nmf", "copyuser")
     assert (model.recommend("u3", after=["p0"]) == usual) == ignores_baskets
 

@@ -113,6 +113,7 @@ def test_forms(script, shown):
         ("if 1 then print 1 end", "print", "if ... do ... end"),
         ('R = save "f"', '"f"', "no value to store"),
         ("recommend a from a top 2 limit 3", "limit", "has no clause limit"),
+        ("recommend last 17", "last", "store its value first"),
         ("time time 1", "time", "given twice"),
         ("// why", "/", "starts with #"),
         ("a +\xa0b", "\xa0", "U+00A0"),

@@ -96,6 +96,8 @@ def test_after_takes_a_basket_from_the_algebra(shell):
 def test_an_unseen_item_gets_a_note(shell):
     assert shell.rows("predict 17 after p0") == shell.rows("predict 17 after p0 caviar")
     assert "never seen them bought: caviar" in shell.output.notes[-1]
+    assert shell.rows("predict 17") == shell.rows("predict 17 after caviar")
+    assert "follows the real last basket" in shell.output.notes[-1]
 
 
 def test_best_for_a_user_is_exact(shell):
@@ -168,7 +170,6 @@ def test_loss_curves_and_sweeps_go_into_files(shell, tmp_path):
         ('evaluate "shop.json" at 0', "at must be"),
         ('train_hrm "shop.json" model top\npredict "onse"', 'did you mean "once"'),
         ('train_hrm "shop.json" model top\npredict 17 after p1 + p2', "one basket"),
-        ('train_hrm "shop.json" model top\npredict 17 after caviar', "no item that the model"),
         ('train_hrm "shop.json" model top into "loss.png"', "no loss curve"),
         ('evaluate into "scores.txt"', "what kind of file"),  # before it looks for a history
     ],

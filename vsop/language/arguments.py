@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from vsop.algebra.names import printable, quote
 from vsop.algebra.value import Value
 from vsop.errors import SLIP, VsopError, nearest, suggestion
-from vsop.language.registry import Clause, Command, Kind, command_named
+from vsop.language.registry import COMMANDS, Clause, Command, Kind, command_named
 from vsop.language.syntax import Node
 from vsop.limits import MAX_CLAUSE_DIGITS
 
@@ -128,6 +128,8 @@ class Argument:
                     inner and nearest(word, self.command.clauses, SLIP)
                 ):
                     hint = suggestion(word, self.command.clauses)
+                    if word in COMMANDS and COMMANDS[word].has_value:
+                        hint = f"store its value first: D = {word} ..."
                     raise VsopError(
                         f"{self.command.name} has no clause {word}",
                         hint or f"usage: {self.command.usage()}",

@@ -201,4 +201,6 @@ def _known_items(
     if unseen := [item for item in items if item not in seen]:
         listed = " ".join(map(quote, unseen[:10])) + " ..." * (len(unseen) > 10)
         notes.append(f"left out, since the model has never seen them bought: {listed}")
+    if len(unseen) == len(items):
+        notes.append("that basket has no known item, so this follows the real last basket")
     return items, notes
