@@ -1,6 +1,7 @@
 """What the benchmarks share: timing a process, and printing a table."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -18,12 +19,12 @@ class Run(NamedTuple):
     """One process: wall time, peak memory, and the words of its output; None if it failed."""
 
     seconds: float
-    megabytes: float
+    megabytes: float | None
     words: list[str] | None
 
 
 def measure(command: Sequence[str | Path], repeats: int = 1) -> Run:
-    """The quickest of some runs. Peak memory is never below this process's, so keep that small."""
+    """The quickest of some runs. Their peak memory is unknown if this process's was as high."""
     runs = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -33,7 +34,8 @@ def measure(command: Sequence[str | Path], repeats: int = 1) -> Run:
             _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start
         megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        runs.append(Run(seconds, megabytes, None if status else output.split()))
+        is_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        runs.append(Run(seconds, megabytes if is_own else None, None if status else output.split()))
     return min(runs, key=lambda run: run.seconds)
 
 

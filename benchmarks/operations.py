@@ -138,7 +138,7 @@ class Original:
         command = ["timeout", str(PATIENCE), *ORIGINAL, "script.vsop"]
         run = measure(command)
         if run.seconds < 2 * self.idle:
-            run = min(run, measure(command, repeats=2))  # as many tries as the import alone had
+            run = measure(command, repeats=3)  # as many tries as the import alone had
         return run.seconds - self.idle, run.words
 
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from harness import ORIGINAL, VSOP, heading, measure, require_equal, row
-from workloads import FIMI, WORKLOADS
+from workloads import FIMI, WORKLOADS, other_workloads
 
 # VSOP 1.43 crashes on this file, so the peer is pyfim, which omits the empty set.
 PYFIM = f"""
@@ -19,20 +19,19 @@ with open({str(FIMI / "retail.dat")!r}) as file:
 """
 
 
-def compare(name: str, script: Path) -> None:
+def compare(name: str, script: Path, answer: str | None, target: int | None) -> None:
     """Prints the row of one workload."""
-    lines, answer, target = WORKLOADS[name]
-    script.write_text("\n".join(lines()) + "\n")
     ours = measure([*VSOP, script], repeats=3)
-    require_equal(name, ours.words, answer.split())
+    if answer is not None:
+        require_equal(name, ours.words, answer.split())
     peer = ORIGINAL and [*ORIGINAL, script]
-    if target is None:
-        name, target = f"{name} (against pyfim)", 1
+    if "retail" in name:
+        name = f"{name} (against pyfim)"
         peer = find_spec("fim") and [sys.executable, "-c", PYFIM]
     if not peer:
         row(name, ours.seconds, None, None, target, ours.megabytes, None)
         return
-    theirs = measure(peer, repeats=3 if target < 6 else 1)
+    theirs = measure(peer, repeats=3 if (target or 0) < 6 else 1)
     require_equal(name, ours.words, theirs.words)
     ratio = theirs.seconds / ours.seconds
     row(name, ours.seconds, theirs.seconds, ratio, target, ours.megabytes, theirs.megabytes)
@@ -41,10 +40,16 @@ def compare(name: str, script: Path) -> None:
 def main() -> None:
     """Prints both tables."""
     heading("Script", "vsop, s", "VSOP 1.43, s", "Times faster", "Target", "vsop, MB", "1.43, MB")
+    workloads = WORKLOADS | {
+        name: (lines.copy, None, None) for name, lines in other_workloads().items()
+    }
     with tempfile.TemporaryDirectory() as folder:
-        for name in sys.argv[1:] or WORKLOADS:
+        script = Path(folder, "script.vsop")
+        for name in sys.argv[1:] or workloads:
+            lines, answer, target = workloads[name]
             if FIMI.is_dir() or not name.startswith("mine"):
-                compare(name, Path(folder, "script.vsop"))
+                script.write_text("\n".join(lines()) + "\n")
+                compare(name, script, answer, target)
     print()
     heading("Start-up", "vsop, s", "`import lark`, s", "Ratio", "Target")
     ours = measure([*VSOP, "-e", "print 1"], repeats=20)

@@ -53,13 +53,17 @@ def knapsack(n: int) -> list[str]:
     return [declare(n), "S = 1; W = 0", *steps, f"print /count W.TermsLE({sum(loads) // 2})"]
 
 
+def random_sum(rng: random.Random, symbols: int, size: int, terms: int) -> str:
+    """Terms of one size, with weights."""
+    return " + ".join(
+        f"{rng.randint(1, 99)} {random_term(rng, symbols, size)}" for _ in range(terms)
+    )
+
+
 def product(terms: int) -> list[str]:
     """The product of two sparse weighted sums."""
     rng = random.Random(3)
-    a, b = (
-        " + ".join(f"{rng.randint(1, 99)} {random_term(rng, 40, 4)}" for _ in range(terms))
-        for _ in range(2)
-    )
+    a, b = (random_sum(rng, 40, 4, terms) for _ in range(2))
     return [declare(40), f"A = {a}", f"B = {b}", "C = A B", "print /count C", "print C.TotalVal"]
 
 
@@ -75,8 +79,8 @@ def mine(mode: str, name: str, support: int) -> list[str]:
     return [f'F = Lcm("{mode}" "{FIMI / name}" {support})', "print /count F"]
 
 
-# By name: the script, its answer, and how many times faster than VSOP 1.43 it should run.
-WORKLOADS: dict[str, tuple[Callable[[], list[str]], str, int | None]] = {
+# By name: the script, its answer, and how many times faster than its peer it should run.
+WORKLOADS: dict[str, tuple[Callable[[], list[str]], str, int]] = {
     "queens-remainder": (lambda: queens(12, by_restrict=False), "14200", 6),
     "queens-restrict": (lambda: queens(12, by_restrict=True), "14200", 6),
     "expansion": (lambda: expansion(20), "562000363888803840000", 25),
@@ -86,5 +90,28 @@ WORKLOADS: dict[str, tuple[Callable[[], list[str]], str, int | None]] = {
     "mine-mushroom-all": (lambda: mine("F", "mushroom.dat", 1), "5574930438", 3),
     "mine-mushroom-closed": (lambda: mine("C", "mushroom.dat", 10), "145482", 1),
     "mine-chess-supports": (lambda: mine("FQ", "chess.dat", 1500), "2076330", 15),
-    "mine-retail-supports": (lambda: mine("FQ", "retail.dat", 10), "189401", None),
+    "mine-retail-supports": (lambda: mine("FQ", "retail.dat", 10), "189401", 1),
 }
+
+
+def other_workloads() -> dict[str, list[str]]:
+    """Scripts of other kinds. They have no targets, and VSOP 1.43 gives their answers."""
+    rng = random.Random(11)
+
+    def on_sums(symbols: int, a: tuple[int, int], b: tuple[int, int], *results: str) -> list[str]:
+        sums = [f"A = {random_sum(rng, symbols, *a)}", f"B = {random_sum(rng, symbols, *b)}"]
+        return [declare(symbols), *sums, *(f"print /count {result}" for result in results)]
+
+    return {
+        "meet": on_sums(36, (14, 250), (14, 250), "A @ B"),
+        "division": on_sums(80, (4, 2000), (2, 40), "A B / B", "A B % (x1 + x2)"),
+        "containment": on_sums(60, (4, 10_000), (24, 400), "A.Permit(B)", "B.Restrict(A)"),
+        "one-long-sum": on_sums(200, (5, 30_000), (1, 1), "A"),
+        "many-prints": [
+            declare(50),
+            *(f"print {random_sum(rng, 50, 3, 3)}" for _ in range(20_000)),
+        ],
+        "mine-chess-closed": mine("C", "chess.dat", 1500),
+        "mine-chess-maximal": mine("M", "chess.dat", 1200),
+        "print-a-million": [declare(20), "print " + "".join(f"(1 + x{i})" for i in range(20))],
+    }

@@ -109,7 +109,10 @@ class Nmf(Baseline):
         for epoch in range(self.settings.epochs):
             # The updates divide by products of factors, which would underflow if left to shrink.
             users, items = users.clip(self._LEAST_FACTOR), items.clip(self._LEAST_FACTOR)
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            with (
+                warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+                np.errstate(invalid="ignore"),  # a perfect fit's squared error may round below 0
+            ):
                 users = solver.fit_transform(counts, W=users, H=items)
             items = solver.components_
             self.losses.append(float(np.nan_to_num(solver.reconstruction_err_)) ** 2 / counts.nnz)
