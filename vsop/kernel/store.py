@@ -254,9 +254,10 @@ class Store:
         size: cython.longlong = self.cache_buffer.size
         # Many more steps than nodes mean that results are being lost and computed again.
         starved = self.steps > 8 * max(size, self.used) and size < (1 << 24)
-        # Many short operations share results as much as the parts of one long one do.
+        # Short operations share results too, but a cache for them must stay close to the processor.
         self.all_steps += self.poll_interval
-        small = self.all_steps > size and size < min(max(self.capacity // 4, 1 << 15), 1 << 20)
+        steps: cython.longlong = self.all_steps if size < 1 << 16 else self.steps
+        small = steps > size and size < min(max(self.capacity // 4, 1 << 15), 1 << 20)
         if (small or starved) and 8 * size < max(self.node_limit(), 1 << 20):
             self.resize_cache(2 * size)
         return 0
