@@ -274,7 +274,7 @@ def test_an_interrupt_at_any_point_leaves_the_order_and_the_values():
             baskets.frequent(300, "closed")
             break
         except KeyboardInterrupt:
-            polls[:] = 0, polls[1] * 3 // 2 + 1
+            polls[:] = 0, polls[1] + 6
         finally:
             universe.manager.store.on_poll = None
         assert universe.order == names

@@ -98,6 +98,7 @@ def test_an_unseen_item_gets_a_note(shell):
     assert "never seen them bought: caviar" in shell.output.notes[-1]
     assert shell.rows("predict 17") == shell.rows("predict 17 after caviar")
     assert "follows the real last basket" in shell.output.notes[-1]
+    assert len(shell.rows('predict "once" after caviar')) == 5
 
 
 def test_best_for_a_user_is_exact(shell):

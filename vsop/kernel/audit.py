@@ -25,6 +25,7 @@ def audit(store: Store, roots: list[int]) -> list[int]:
             _require(ZERO <= x.low < f and ZERO < x.high < f, "has a bad child", f)
             _require(store.node(x.symbol, x.low, x.high) == f, "is not the only one of its kind", f)
         else:
+            _require(store.intern(LEAF, x.low, x.high) == f, "is not the only one of its kind", f)
             _require(x.low != BIG or x.high < len(store.bigs), "has lost its weight", f)
             _require(store.weighted and store.leaf(store.weight(f)) == f, "is a stray leaf", f)
     for f in range(store.marks.size):
