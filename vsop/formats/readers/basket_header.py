@@ -8,7 +8,12 @@ from collections import Counter
 import numpy as np
 
 from vsop.formats.readers.grid import Grid
-from vsop.formats.readers.header import SAMPLE_ROWS, count_numbers, is_word_over_numbers
+from vsop.formats.readers.header import (
+    SAMPLE_ROWS,
+    count_numbers,
+    filled_cells,
+    is_word_over_numbers,
+)
 
 _FEWEST_TABLE_ROWS, _FEWEST_TABLE_COLUMNS = 10, 5
 _NUMBERED = re.compile(r"(\D*)\d+")
@@ -25,13 +30,17 @@ _OF_BASKETS = re.compile(
 def names_item_columns(grid: Grid, first: int) -> bool:
     """Whether a row is `Item 1, Item 2, ...`, perhaps beside ids, or only a word like `Items`."""
     row, *below = grid.head(first + SAMPLE_ROWS)[first:]
-    # Below a blank first cell, pandas numbers the rows as it does the columns.
-    if not below or (row[0] and not _is_unique(grid, first)):
+    if not below or not _reads_like_item_columns(row, below):
         return False
+    # Below a blank first cell, pandas numbers the rows as it does the columns.
+    return not row[0] or _is_unique(grid, first)  # last, since it reads the whole file
+
+
+def _reads_like_item_columns(row: list[str], below: list[list[str]]) -> bool:
     if not any(row[1:]):
         return bool(_OF_ITEMS.fullmatch(row[0]))
     stem, places = _numbered(row)
-    cells = _cells(below, places)
+    cells = filled_cells(below, places)
     if not cells or max(map(len, below)) > len(row) or stem in map(_stem, cells):
         return False
     return bool(_OF_ITEMS.fullmatch(stem)) or len(cells) > 2 * len(set(cells))
@@ -45,7 +54,7 @@ def names_other_columns(grid: Grid, first: int) -> bool:
         return False
     if len(rows) >= _FEWEST_TABLE_ROWS and all(len(other) == len(row) for other in rows):
         # A few of a table's names may be values too, as with bruises and no under bruises.
-        cells = _cells(rows[1:], list(range(len(row))))
+        cells = filled_cells(rows[1:], list(range(len(row))))
         is_new = len(set(row).difference(cells)) >= max(0.9 * len(row), _FEWEST_TABLE_COLUMNS)
         if (is_new and len(cells) > 10 * len(set(cells))) or is_word_over_numbers(rows, 0):
             return True
@@ -58,11 +67,11 @@ def id_columns(header: list[str], below: list[list[str]]) -> list[int]:
     _, places = _numbered(header)
     if not places:
         return []
-    has_names = not count_numbers(_cells(below, places))
+    has_names = not count_numbers(filled_cells(below, places))
     return [
         place
         for place, name in enumerate(header)
-        if place not in places and (cells := _cells(below, [place]))
+        if place not in places and (cells := filled_cells(below, [place]))
         if _OF_BASKETS.fullmatch(name) or (has_names and count_numbers(cells) == len(cells))
     ]
 
@@ -88,7 +97,3 @@ def _numbered(row: list[str]) -> tuple[str, list[int]]:
         if count > 1 and numbers in (list(range(count)), list(range(1, count + 1))):
             return stem, places
     return "", []
-
-
-def _cells(rows: list[list[str]], places: list[int]) -> list[str]:
-    return [row[place] for row in rows for place in places if place < len(row) and row[place]]

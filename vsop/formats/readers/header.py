@@ -60,6 +60,11 @@ def _recurring(rows: list[list[str]], index: int) -> int:
     )
 
 
+def filled_cells(rows: list[list[str]], places: Sequence[int]) -> list[str]:
+    """The cells of some columns that are not empty. A row may end before them."""
+    return [row[place] for row in rows for place in places if place < len(row) and row[place]]
+
+
 def count_numbers(cells: Sequence[str]) -> int:
     """How many of the cells are written like numbers."""
     return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
@@ -79,7 +84,7 @@ def _stands_out(rows: list[list[str]], index: int) -> bool:
 def is_word_over_numbers(rows: list[list[str]], index: int) -> bool:
     """Whether a row has a word in a column where the rows below have only numbers."""
     for i, cell in enumerate(rows[index]):
-        cells = [row[i] for row in rows[index + 1 :] if i < len(row) and row[i]]
+        cells = filled_cells(rows[index + 1 :], [i])
         if cells and cell and not count_numbers([cell]) and count_numbers(cells) == len(cells):
             return True
     return False
@@ -90,7 +95,7 @@ def is_units_row(rows: list[list[str]], index: int) -> bool:
     row, below = rows[index] if index < len(rows) else [], rows[index + 1 :]
     numeric = set()
     for i in range(len(row)):
-        cells = [other[i] for other in below if i < len(other) and other[i]]
+        cells = filled_cells(below, [i])
         if len(cells) > 2 and count_numbers(cells) == len(cells):
             numeric.add(i)
     no_unit = ("", "unknown", "missing", *NOT_AVAILABLE)
