@@ -83,7 +83,7 @@ def parse(tokens: list[Token]) -> Statement:
     """The statement that the tokens spell."""
     kinds, texts, *_ = zip(*tokens, strict=True)
     if tree := tree_of(kinds):
-        return Statement(tree, [*texts], lambda: tokens)
+        return Statement(tree, [*texts], tokens)
     from vsop.language.slips import syntax_error
 
     position = _feed(kinds)[1]

@@ -74,7 +74,9 @@ class Statement:
 
     __slots__ = ("_tokens", "texts", "tree")
 
-    def __init__(self, tree: Node, texts: list[str], tokens: Callable[[], list[Token]]) -> None:
+    def __init__(
+        self, tree: Node, texts: list[str], tokens: list[Token] | Callable[[], list[Token]]
+    ) -> None:
         self.tree = tree
         self.texts = texts
         self._tokens = tokens
@@ -82,7 +84,9 @@ class Statement:
     @property
     def tokens(self) -> list[Token]:
         """The tokens with their places, which few statements ever need."""
-        return self._tokens()
+        if callable(self._tokens):
+            self._tokens = self._tokens()
+        return self._tokens
 
     def text(self, node: Node) -> str:
         """The source of a node, on one line."""
@@ -95,5 +99,4 @@ class Statement:
 
     def place(self, node: Node) -> Place:
         """Where a node stands."""
-        tokens = self.tokens  # each reading makes new lines, and these are told apart by identity
-        return tokens[node.first].place(tokens[node.last])
+        return self.tokens[node.first].place(self.tokens[node.last])
