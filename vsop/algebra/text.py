@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from vsop.algebra.names import integer_text
@@ -52,19 +51,16 @@ def plain_pieces(
     universe = value.universe
     diagram = value.diagram()
     labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
-    terms = Terms(diagram, labels)
+    terms = Terms(diagram, labels, limit)
     plus, minus = GAP + "+", GAP + "-"
 
     def head(weight: int, has_symbols: bool) -> str:
         sign = plus if weight > 0 else minus
         return sign if has_symbols and abs(weight) == 1 else sign + GAP + magnitude(abs(weight))
 
-    if limit is None:
-        pieces: Iterator[str] = iter(partial(terms.text, head, MAX_LISTED_TERMS), "")
-    else:
-        pieces = (terms.text(head, 1) for _ in range(limit))
-    yield next(pieces, "").removeprefix(plus)
-    yield from pieces
+    yield terms.text(head).removeprefix(plus)
+    while piece := terms.text(head):
+        yield piece
 
 
 def plain_text(value: Value) -> Iterator[str]:

@@ -186,8 +186,10 @@ class Terms:
     chosen: list[Any]
     path: Ints  # the nodes whose high edge leads to `position`
     position: cython.int
+    left: cython.longlong  # terms until the limit; negative if there is none
 
-    def __init__(self, diagram: Diagram, labels: Any) -> None:
+    def __init__(self, diagram: Diagram, labels: Any, limit: int | None = None) -> None:
+        self.left = -1 if limit is None else limit
         self.diagram = diagram
         self.labels = labels
         self.chosen = []
@@ -203,12 +205,12 @@ class Terms:
             raise StopIteration
         return tuple(self.chosen), leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
 
-    def text(self, head: Callable[[int, bool], str], most: cython.Py_ssize_t) -> str:
-        """Up to `most` more terms, each as `head(weight, has_symbols)` and then its labels."""
+    def text(self, head: Callable[[int, bool], str]) -> str:
+        """Some more terms, each as `head(weight, has_symbols)` and then its labels."""
         pieces: list[str] = []
         heads: dict[int, str] = {}
         room: cython.Py_ssize_t = TEXT_PIECE
-        while most and room > 0:
+        while room > 0:
             leaf: cython.int = self.advance()
             if leaf == ZERO:
                 break
@@ -219,13 +221,15 @@ class Terms:
             pieces.append(start)
             pieces.extend(self.chosen)
             room -= len(start) + self.path.size
-            most -= 1
         return "".join(pieces)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def advance(self) -> cython.int:
         """Goes to the next term, and gives its leaf; `ZERO` at the end."""
+        if not self.left:
+            return ZERO
+        self.left -= 1
         f: cython.int = self.position
         while f == ZERO:
             if not self.path.size:
