@@ -64,11 +64,9 @@ class Handle:
         self.root = root
 
     def _apply(self, operation: Callable[..., int], *operands: Any) -> Self:
-        manager: Manager = self.root.manager
         made: Handle = Handle.__new__(type(self))
         made.universe = self.universe
-        with manager.lock:
-            made.root = manager.hold(manager.run(operation, operands))
+        made.root = self.root.manager.held(operation, operands)
         return made  # type: ignore[return-value]
 
     def _root(self, other: Any) -> Root:
@@ -108,6 +106,11 @@ class Manager:
 
     def apply(self, operation: Callable[..., int], *operands: Any) -> Root:
         """Holds the node that `operation` returns. Roots among the operands arrive as node ids."""
+        return self.held(operation, operands)
+
+    @cython.cfunc
+    def held(self, operation: Any, operands: tuple[Any, ...]) -> Root:
+        """`apply`, for compiled callers."""
         with self.lock:
             return self.hold(self.run(operation, operands))
 
