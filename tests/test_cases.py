@@ -53,8 +53,7 @@ def test_ctrl_c_during_load_and_training_leaves_everything_as_before(tmp_path):
     terminal = Terminal(tmp_path, "-i", "-e", 'B = load orders "shop.json"; Old = B; L = last "u0"')
 
     def check_after_interrupt(mark):
-        terminal.see("", "interrupted")
-        terminal.ready()
+        terminal.wait(lambda: "interrupted" in terminal.text and terminal.line == "vsop>")
         terminal.clear()
         check = f'N = last "u0"; assert N == L; assert B == Old; print {mark} p1'
         terminal.run(check, f"\n {mark} p1\n")

@@ -16,9 +16,7 @@ def shared_terminal(tmp_path_factory):
 
 @pytest.fixture
 def terminal(shared_terminal):
-    shared_terminal.run("0", " 0\n")
-    shared_terminal.child.send(CTRL_L)
-    shared_terminal.wait(lambda: shared_terminal.text.startswith("vsop>\n"))
+    shared_terminal.clear()
     return shared_terminal
 
 
@@ -59,6 +57,13 @@ def test_history_suggests_and_recalls(terminal):
     terminal.run(UP + " + 1", " 446\n")
 
 
+def test_ctrl_l_typed_ahead_leaves_no_cursor_report_on_the_screen(terminal):
+    start = len(terminal.raw)
+    for number in range(5001, 5006):
+        terminal.run(f"1{ENTER}{CTRL_L}{number} + 0", f"\n {number}\n")
+    assert "^[" not in terminal.raw[start:]
+
+
 def test_a_pasted_transcript_loses_its_prompts_and_its_output(terminal):
     transcript = "vsop> P = (7 +\r...> 1)\rvsop> P P\r 999\r"
     terminal.run(f"\x1b[200~{transcript}\x1b[201~", "vsop> P = (7 +\n ...> 1)\n ...> P P\n 64\n")
@@ -77,12 +82,10 @@ def test_long_output_waits_after_each_page(terminal):
     terminal.see("for I in 1001..1100 do print I end" + ENTER, " 1023\n more:")
     terminal.see(ENTER, " 1024\n more:")
     terminal.see(" ", " 1047\n more:")
-    terminal.see("a", " 1100\n")
-    terminal.ready()
+    terminal.finish("a", " 1100\n")
     terminal.run("W = 1; for I in 1..26 do W = W (1 + w[I]) end", "new symbols")
     terminal.see("print W; After = 77" + ENTER, " more:")
-    terminal.child.send("q")  # and the other 67 million terms are never made
-    terminal.ready()
+    terminal.finish("q")  # and the other 67 million terms are never made
     terminal.run("After", "\n 77\n")
 
 
@@ -90,8 +93,7 @@ def test_ctrl_c_stops_a_statement_and_undoes_it(terminal):
     terminal.run("S = 5; for I in 1..40 do symbol u[I] end", "end\n")
     product = "".join(f"(u{i}+v{i})" for i in range(1, 41))
     terminal.see(f'print "go"; S = {product}{ENTER}', "\ngo\n")
-    terminal.see(CTRL_C, "interrupted")
-    terminal.ready()
+    terminal.finish(CTRL_C, "interrupted")
     terminal.run("S v1", "\n 5 v1\nnote: new symbol: v1\n")
 
 

@@ -11,6 +11,7 @@ pyte = pytest.importorskip("pyte")
 NEEDS_A_TERMINAL = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
 ENTER, TAB, UP, RIGHT, CTRL_C, CTRL_D, CTRL_L = "\r", "\t", "\x1b[A", "\x1b[C", "\3", "\4", "\f"
+_PASTING_ON = "\x1b[?2004h"  # sent as each prompt starts, which may look just like the one before
 
 
 class Terminal:
@@ -31,7 +32,7 @@ class Terminal:
         self.screen.write_process_input = self.child.send  # says where the cursor is, when asked
         self.stream = pyte.Stream(self.screen)
         self.raw = ""
-        self.ready()
+        self.ready(after=0)
 
     @property
     def text(self):
@@ -52,22 +53,26 @@ class Terminal:
             self.raw += more
             self.stream.feed(more)
 
-    def ready(self):
-        self.wait(lambda: self.line == "vsop>")
+    def ready(self, after):
+        self.wait(lambda: _PASTING_ON in self.raw[after:] and self.line == "vsop>")
 
     def see(self, keys, text):
         self.child.send(keys)
         self.wait(lambda: text in self.text)
 
+    def finish(self, keys, text=""):
+        """Sends keys that lead to a new prompt, and waits for it."""
+        start = len(self.raw)
+        self.see(keys, text)
+        self.ready(after=start)
+
     def run(self, keys, text):
-        self.see(keys + ENTER, text)
-        self.ready()
+        self.finish(keys + ENTER, text)
 
     def clear(self):
-        self.child.send(CTRL_C)
-        self.ready()
+        self.finish(CTRL_C)
         self.child.send(CTRL_L)
-        self.wait(lambda: self.text.startswith("vsop>\n"))
+        self.wait(lambda: self.screen.cursor.y == 0 and self.line == "vsop>")
 
     def colour_of(self, word):
         row = max(y for y, line in enumerate(self.screen.display) if word in line)

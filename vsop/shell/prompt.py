@@ -36,7 +36,7 @@ def run_prompt(calculator: Calculator) -> None:
     print(_BANNER, file=sys.stderr)
     with create_app_session(output=create_output(sys.stderr if sys.stderr.isatty() else None)):
         session = _session(calculator, History(history_path(), output.warning))
-        _converse(calculator, output, session.prompt, paged=True)
+        _converse(calculator, output, lambda: _typed_input(session), paged=True)
 
 
 def _session(calculator: Calculator, history: History) -> PromptSession[str]:
@@ -61,6 +61,13 @@ def _session(calculator: Calculator, history: History) -> PromptSession[str]:
     buffer = session.default_buffer
     session.bottom_toolbar = lambda: status_text(calculator, buffer.document.text_before_cursor)
     return session
+
+
+def _typed_input(session: PromptSession[str]) -> str:
+    # prompt_toolkit handles keys typed ahead before it turns echo off. A Ctrl-L among them
+    # asks where the cursor is, and the terminal's answer would be shown.
+    with session.input.raw_mode():
+        return session.prompt()
 
 
 def _piped_input(calculator: Calculator) -> str:
