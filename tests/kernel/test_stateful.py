@@ -74,6 +74,10 @@ class Kernel(RuleBasedStateMachine):
         needed = self.universe.flatten(value for value, _ in self.live).size
         assert self.universe.live_nodes() == needed
 
+    @rule(polls=st.integers(0, 1))
+    def interrupt_a_collection(self, polls):
+        assert self.attempt(("interrupt", polls), self.universe.live_nodes) is None
+
     @rule(shuffle=st.randoms(use_true_random=False), mishap=mishaps)
     def reorder(self, shuffle, mishap):
         old, new = self.universe.order, self.universe.order

@@ -251,7 +251,11 @@ class Manager:
         """Frees every node that no live value uses, and says how many are left."""
         with self.lock:
             if not self.busy:
-                self.sweep()
+                self.busy = True
+                try:
+                    self.sweep()
+                finally:
+                    self.busy = False
             return self.store.used
 
     @cython.cfunc
@@ -295,6 +299,7 @@ class Manager:
         before: cython.int = store.used
         store.used = kept
         _keep_bigs(store, big_leaves)
+        self.collect_at = 0  # if this is interrupted, the next operation starts with a collection
         store.rechain(before)
         self.collections += 1
         self.collect_at = kept + cython.cast(

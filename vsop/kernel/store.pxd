@@ -58,6 +58,7 @@ cdef class Store:
     cdef int remember(self, int tag, int first, int second, int result) noexcept
     cdef int fresh_tag(self) except -1
     cdef int step(self) except -1
+    cdef int listen(self) except -1
     cdef int poll(self) except -1
     cdef int begin(self, size_t stack_bytes) except -1
     cdef int move_to(self, int capacity, bint interruptible) except -1

@@ -237,10 +237,8 @@ class Store:
             self.poll()
         return 0
 
-    def poll(self) -> int:
-        """Lets signals and other threads in, and grows a cache that is too small for the job."""
-        self.countdown = self.poll_interval
-        self.steps += self.poll_interval
+    def listen(self) -> int:
+        """Lets signals and other threads in."""
         if cython.compiled:
             with cython.nogil:
                 pass
@@ -251,6 +249,13 @@ class Store:
             raise KeyboardInterrupt
         if self.on_poll is not None:
             self.on_poll()
+        return 0
+
+    def poll(self) -> int:
+        """Listens, and grows a cache that is too small for the job."""
+        self.countdown = self.poll_interval
+        self.steps += self.poll_interval
+        self.listen()
         size: cython.longlong = self.cache_buffer.size
         # Many more steps than nodes mean that results are being lost and computed again.
         starved = self.steps > 8 * max(size, self.used) and size < (1 << 24)
@@ -317,11 +322,17 @@ class Store:
         return 0
 
     def rechain(self, before: cython.int) -> int:
-        """Rebuilds the unique table after nodes have moved, of which there were more `before`."""
+        """Rebuilds the unique table after nodes have moved, of which there were more `before`.
+
+        An interrupt leaves the nodes whole, but the table unusable until this has run again.
+        """
+        self.cancelled = False
         index: cython.int
         for index in range(before):
             self.heirs[index] = 0
         for index in range(self.used):
+            if index & 0xFFFFF == 0:
+                self.listen()
             x: Node = self.nodes[index]
             if x.symbol != LEAF and not self.heirs[max(x.low, x.high)]:
                 self.heirs[max(x.low, x.high)] = index
@@ -337,6 +348,8 @@ class Store:
             self.bucket_buffer = Ints(self.bucket_buffer.size)
             self.buckets = self.bucket_buffer.data
         for index in range(self.used):
+            if index & 0xFFFFF == 0:
+                self.listen()
             if self.nodes[index].next != HEIR:
                 _chain(self.node_buffer, self.bucket_buffer, self.bucket_mask, index)
         return self.forget()
