@@ -93,11 +93,12 @@ def best(
     last_first: bool = False,
 ) -> Table:
     """The first `count` terms of `ranked`, as `rank items score`. Its value has their weights."""
-    terms = list(
-        islice(ranked(value, by, lowest=lowest, last_first=last_first), _rows(value, count))
-    )
-    rows = [(rank, term.items, term.score) for rank, term in enumerate(terms, 1)]
-    found = value.universe.from_sets({term.items: term.weight for term in terms})
+    terms = islice(ranked(value, by, lowest=lowest, last_first=last_first), _rows(value, count))
+    rows, weights = [], {}
+    for rank, (items, weight, score) in enumerate(terms, 1):
+        rows.append((rank, items, score))
+        weights[items] = weight
+    found = value.universe.from_sets(weights)
     return Table(("rank", "items", "score"), rows, found, notes=_shortfall(len(rows), count))
 
 

@@ -128,7 +128,7 @@ class Ranking:
         return abs(self.least.get(x.high) + self.scores.get(x.symbol) - self.least.get(x.low))
 
     @cython.cfunc
-    def _detours(self, f: cython.int, count: cython.int) -> list[Any]:
+    def _detours(self, f: cython.int, count: cython.int) -> tuple[Any, ...]:
         """The cheapest detours from the best path of `f`, each after what it loses."""
         found: list[Any] = []
         worst = None
@@ -143,11 +143,11 @@ class Ranking:
                         found = sorted(found)[:count]
                         worst = found[count - 1][0]
             f = x.high if high_wins else x.low
-        return sorted(found)[:count]
+        return tuple(sorted(found)[:count])  # Python's collector stops visiting plain tuples
 
     @cython.cfunc
     def _offer(
-        self, score: Any, detours: Any, start: cython.int, batch: list[Any], place: cython.int
+        self, score: Any, detours: Any, start: cython.int, batch: Any, place: cython.int
     ) -> None:
         """Queues a term with one more detour: the one at `place` among those from `start`."""
         if place == len(batch) and place % FIRST_BATCH == 0:
@@ -168,7 +168,7 @@ class Ranking:
             f: cython.int = abs(detours[count - 1])
             x: Node = self.diagram.nodes[f]
             start = x.low if self.taken.data[f] == f else x.high
-        self._offer(score, detours[:count], start, [], 0)
+        self._offer(score, detours[:count], start, (), 0)
 
     def __iter__(self) -> Ranking:
         return self
