@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from heapq import merge
-from itertools import islice
 from typing import Any
 
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.buffers import Ints
+    from cython.cimports.vsop.kernel.buffers import Floats, Ints
     from cython.cimports.vsop.kernel.diagram import Diagram, flatten
+    from cython.cimports.vsop.kernel.shortlist import Shortlist
     from cython.cimports.vsop.kernel.store import LEAF, Store
 else:
-    from vsop.kernel.buffers import Ints
+    from vsop.kernel.buffers import Floats, Ints
     from vsop.kernel.diagram import Diagram, flatten
+    from vsop.kernel.shortlist import Shortlist
     from vsop.kernel.store import LEAF, Store
 
 MEASURES = (
@@ -23,7 +23,6 @@ MEASURES = (
     *("certainty", "kulczynski", "if_support", "then_support"),
 )
 LAST_FALLING = cython.declare(cython.int, 4)  # up to it, none rises with the count of a side
-SORTED_AT_ONCE = 1 << 17
 INFINITY = cython.declare(cython.double, float("inf"))
 
 
@@ -107,19 +106,16 @@ class _Search:
     first: Ints  # the first of those whose parent it is; the next pattern's ends them
     rank: Ints  # the index of its count in `counts`, which rise
     counts: list[Any]
-    amounts: cython.p_double  # the counts, scaled alike
-    amount_memory: Ints
+    amounts: Floats  # the counts, scaled alike
     most_left: Ints  # by a rule's rank: the greatest that its left side may have
-    floors: cython.p_double  # by measure
-    floor_memory: Ints
+    floors: Floats  # by measure
     bounded: Ints  # the measures that have a floor
     by: cython.int
     max_then: cython.int
     items: Ints  # of the pattern in hand
     size: cython.int
     found: cython.longlong
-    wanted: cython.longlong
-    kept: list[Any]  # score, confidence, rank, earliness, left, right
+    kept: Shortlist  # score, confidence, rank, earliness, left, right
     # What a rule must beat to be among the best so far.
     worst_score: cython.double
     worst_confidence: cython.double
@@ -149,10 +145,9 @@ class _Search:
         self.first.push(self.symbol.size)
         total = self.counts[self.rank.data[0]]
         scale = 1 << max(total.bit_length() - 500, 0)  # products of two must fit a double
-        self.amount_memory = Ints(2 * len(self.counts))
-        self.amounts = _doubles(self.amount_memory)
+        self.amounts = Floats(len(self.counts))
         for rank, count in enumerate(self.counts):
-            self.amounts[rank] = count / scale
+            self.amounts.data[rank] = count / scale
         self.items = Ints(store.levels.size)
 
     def require(
@@ -164,20 +159,18 @@ class _Search:
         for count in self.counts:
             most = count * under // over if over else max(self.counts[self.rank.data[0]], count)
             self.most_left.push(bisect_right(self.counts, most) - 1)
-        self.floor_memory = Ints(2 * len(MEASURES))
-        self.floors = _doubles(self.floor_memory)
+        self.floors = Floats(len(MEASURES))
         self.bounded = Ints()
         for kind, floor in floors.items():
             self.bounded.push(kind)
-            self.floors[kind] = floor
+            self.floors.data[kind] = floor
         self.by = by
         self.max_then = max_then
 
     def run(self, wanted: int, enough: cython.longlong) -> int:
         """Keeps the `wanted` best rules, and counts all until there are `enough`."""
-        self.wanted = wanted
         self.found = 0
-        self.kept = []
+        self.kept = Shortlist(6, wanted)
         self.worst_score = -INFINITY if wanted else INFINITY
         self.worst_confidence, self.worst_rank = 2, 0
         pattern: cython.int
@@ -259,12 +252,12 @@ class _Search:
     @cython.exceptval(check=False)
     def has_hope(self, pattern: cython.int, left: cython.int) -> cython.bint:
         """Whether a rule with this left side, or part of it, could be kept or must be counted."""
-        if not self.wanted or self.by > LAST_FALLING:
+        if not self.kept.room or self.by > LAST_FALLING:
             return True
         rank: cython.int = self.rank.data[pattern]
-        total: cython.double = self.amounts[self.rank.data[0]]
-        both: cython.double = self.amounts[rank]
-        a: cython.double = self.amounts[self.rank.data[left]]
+        total: cython.double = self.amounts.data[self.rank.data[0]]
+        both: cython.double = self.amounts.data[rank]
+        a: cython.double = self.amounts.data[self.rank.data[left]]
         best: cython.double = measure(self.by, total, both, a, both)
         return self.beats_worst(best, measure(1, total, both, a, both), rank)
 
@@ -273,62 +266,49 @@ class _Search:
     def offer(self, pattern: cython.int, left: cython.int, right: cython.int) -> cython.int:
         """Counts a rule, and keeps it if it may be among the best."""
         rank: cython.int = self.rank.data[pattern]
-        total: cython.double = self.amounts[self.rank.data[0]]
-        both: cython.double = self.amounts[rank]
-        a: cython.double = self.amounts[self.rank.data[left]]
-        b: cython.double = self.amounts[self.rank.data[right]]
+        total: cython.double = self.amounts.data[self.rank.data[0]]
+        both: cython.double = self.amounts.data[rank]
+        a: cython.double = self.amounts.data[self.rank.data[left]]
+        b: cython.double = self.amounts.data[self.rank.data[right]]
         index: cython.int
         for index in range(self.bounded.size):
             kind: cython.int = self.bounded.data[index]
-            if measure(kind, total, both, a, b) < self.floors[kind]:
+            if measure(kind, total, both, a, b) < self.floors.data[kind]:
                 return 0
         self.found += 1
         score: cython.double = measure(self.by, total, both, a, b)
         confidence: cython.double = measure(1, total, both, a, b)
         if not self.beats_worst(score, confidence, rank):
             return 0
-        self.kept.append((score, confidence, rank, -self.found, left, right))
-        if len(self.kept) > 2 * self.wanted:
-            self.trim()
-            self.worst_score, self.worst_confidence, self.worst_rank = self.kept[self.wanted - 1][
-                :3
-            ]
+        row: cython.p_double = self.kept.cells.data
+        row[0], row[1], row[2] = score, confidence, rank
+        row[3], row[4], row[5] = -self.found, left, right
+        self.kept.admit()
+        if self.kept.size == self.kept.room:
+            self.worst_score, self.worst_confidence = self.kept.cell(1, 0), self.kept.cell(1, 1)
+            self.worst_rank = cython.cast(cython.int, self.kept.cell(1, 2))
         return 0
-
-    def trim(self) -> None:
-        """Keeps only the best rules, best first. It sorts in parts, so that Ctrl-C is heard."""
-        parts = []
-        for start in range(0, len(self.kept), SORTED_AT_ONCE):
-            self.store.poll()
-            parts.append(sorted(self.kept[start : start + SORTED_AT_ONCE], reverse=True))
-        self.kept = list(islice(merge(*parts, reverse=True), self.wanted))
 
     def listed(self, labels: Any, kinds: list[int]) -> list[tuple[Any, ...]]:
         """The rules that were kept."""
-        self.trim()
+        self.kept.sort(self.store)
         sides: dict[Any, tuple[Any, ...]] = {}
         rules = []
-        total: cython.double = self.amounts[self.rank.data[0]]
-        for _, _, rank, _, left, right in self.kept:
+        total: cython.double = self.amounts.data[self.rank.data[0]]
+        place: cython.Py_ssize_t
+        for place in range(1, self.kept.size + 1):
             self.store.step()
+            rank: cython.int = cython.cast(cython.int, self.kept.cell(place, 2))
+            left: cython.int = cython.cast(cython.int, self.kept.cell(place, 4))
+            right: cython.int = cython.cast(cython.int, self.kept.cell(place, 5))
             for side in (left, right):
                 if side not in sides:
                     self.spell(side)
                     names = [labels[self.items.data[index]] for index in range(self.size)]
                     sides[side] = tuple(names[::-1])
-            both: cython.double = self.amounts[rank]
-            a: cython.double = self.amounts[self.rank.data[left]]
-            b: cython.double = self.amounts[self.rank.data[right]]
+            both: cython.double = self.amounts.data[rank]
+            a: cython.double = self.amounts.data[self.rank.data[left]]
+            b: cython.double = self.amounts.data[self.rank.data[right]]
             scores = [measure(kind, total, both, a, b) for kind in kinds]
             rules.append((sides[left], sides[right], self.counts[rank], *scores))
         return rules
-
-
-@cython.cfunc
-def _doubles(memory: Ints) -> cython.p_double:
-    doubles: cython.p_double
-    if cython.compiled:
-        doubles = cython.cast(cython.p_double, memory.data)
-    else:
-        doubles = memory.view().cast("B").cast("d")
-    return doubles

@@ -29,6 +29,10 @@ cdef class Longs(Buffer):
     cdef int point_at(self, object memory) except -1
     cpdef int push(self, long long number) except -1
 
+cdef class Floats(Buffer):
+    cdef double* data
+    cdef int point_at(self, object memory) except -1
+
 cdef class Nodes(Buffer):
     cdef Node* data
     cdef int point_at(self, object memory) except -1

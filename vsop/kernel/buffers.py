@@ -124,6 +124,21 @@ class Longs(Buffer):
         return 0
 
 
+class Floats(Buffer):
+    """64-bit floats."""
+
+    def __init__(self, size: int = 0) -> None:
+        Buffer.__init__(self, size, 8)
+
+    def point_at(self, memory: Any) -> int:
+        """Sets `data`."""
+        if cython.compiled:
+            self.data = cython.cast(cython.p_double, PyMemoryView_GET_BUFFER(memory).buf)
+        else:
+            self.data = memory.cast("d")
+        return 0
+
+
 class Nodes(Buffer):
     """Nodes."""
 
