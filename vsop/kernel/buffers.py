@@ -10,12 +10,14 @@ import cython
 from vsop.errors import MemoryLimitError
 
 if cython.compiled:
+    from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 else:
     from vsop.kernel._declared import Entry as Entry
     from vsop.kernel._declared import Node as Node
 
 HUGE_PAGE = 1 << 21
+QUICK_TO_TOUCH = 1 << 25
 
 
 def allocate(size: int) -> memoryview:
@@ -68,6 +70,11 @@ class Buffer:
         """Changes `size`, keeping the elements. Room at least doubles when it runs out."""
         if size > self.capacity:
             memory = allocate(max(size, 2 * self.capacity, 16) * self.width)
+            # Most of a large copy's time goes on first touches, during which Ctrl-C can be heard.
+            for page in range(QUICK_TO_TOUCH, len(self.memory), mmap.PAGESIZE):
+                memory[page] = 0
+                if cython.compiled:
+                    PyErr_CheckSignals()
             memory[: len(self.memory)] = self.memory
             self.attach(memory)
         self.size = size
