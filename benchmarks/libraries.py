@@ -101,7 +101,7 @@ def queens(library: type, n: int = 12) -> int:
     return steps.count(boards)
 
 
-def independent_sets(library: type, n: int = 72) -> int:
+def independent_sets(library: type, n: int = 80) -> int:
     """The independent sets of a random graph."""
     rng = random.Random(1)
     steps = library(n)

@@ -5,6 +5,7 @@ python benchmarks/scripts.py [NAME ...]
 
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,8 +20,18 @@ with open({str(FIMI / "retail.dat")!r}) as file:
 """
 
 
-def compare(name: str, script: Path, answer: str | None, target: int | None) -> None:
+def write_scripts(folder: str) -> dict[str, Path]:
+    """Every workload's file, by its name."""
+    scripts = {name: lines() for name, (lines, _, _) in WORKLOADS.items()} | other_workloads()
+    paths = {name: Path(folder, f"{name}.vsop") for name in scripts}
+    for name, lines in scripts.items():
+        paths[name].write_text("\n".join(lines) + "\n")
+    return paths
+
+
+def compare(name: str, script: Path) -> None:
     """Prints the row of one workload."""
+    _, answer, target = WORKLOADS.get(name, (None, None, None))
     ours = measure([*VSOP, script], repeats=3)
     if answer is not None:
         require_equal(name, ours.words, answer.split())
@@ -40,16 +51,13 @@ def compare(name: str, script: Path, answer: str | None, target: int | None) -> 
 def main() -> None:
     """Prints both tables."""
     heading("Script", "vsop, s", "VSOP 1.43, s", "Times faster", "Target", "vsop, MB", "1.43, MB")
-    workloads = WORKLOADS | {
-        name: (lines.copy, None, None) for name, lines in other_workloads().items()
-    }
     with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder, "script.vsop")
-        for name in sys.argv[1:] or workloads:
-            lines, answer, target = workloads[name]
+        # Made here, the scripts' text would count toward the peak memory of every child.
+        with ProcessPoolExecutor(1) as apart:
+            scripts = apart.submit(write_scripts, folder).result()
+        for name in sys.argv[1:] or scripts:
             if FIMI.is_dir() or not name.startswith("mine"):
-                script.write_text("\n".join(lines()) + "\n")
-                compare(name, script, answer, target)
+                compare(name, scripts[name])
     print()
     heading("Start-up", "vsop, s", "`import lark`, s", "Ratio", "Target")
     ours = measure([*VSOP, "-e", "print 1"], repeats=20)
