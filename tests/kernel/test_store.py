@@ -1,3 +1,4 @@
+import gc
 import random
 import signal
 import sys
@@ -90,13 +91,15 @@ def test_a_signal_stops_a_product(depth):
     factors = pairs_far_apart(u, 36)
     left, right = above * u.product(factors[:18]), above * u.product(factors[18:])
     usual = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    gc.disable()  # an interrupt that hits Hypothesis's collection callback would be dropped
     try:
         with pytest.raises(KeyboardInterrupt):
-            signal.setitimer(signal.ITIMER_REAL, 0.05, 2)  # Python drops one that hits a callback
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
             left * right
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, usual)
+        gc.enable()
     assert left.count() == 2**18
     u.audit()
 
