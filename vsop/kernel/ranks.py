@@ -9,26 +9,18 @@ from typing import Any
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.buffers import Ints, Longs, Node
+    from cython.cimports.vsop.kernel.buffers import Floats, Ints, Node
     from cython.cimports.vsop.kernel.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.measures import Numbers, node_sums
     from cython.cimports.vsop.kernel.store import LEAF, ONE, ZERO, Store
 else:
-    from vsop.kernel.buffers import Ints, Longs, Node
+    from vsop.kernel.buffers import Floats, Ints, Node
     from vsop.kernel.diagram import Diagram, flatten
     from vsop.kernel.measures import Numbers, node_sums
     from vsop.kernel.store import LEAF, ONE, ZERO, Store
 
 SMALL = cython.declare(cython.longlong, 1 << 62)
 FIRST_BATCH = 4
-
-
-@cython.cfunc
-def _as_floats(cells: Longs) -> cython.p_double:
-    if cython.compiled:
-        return cython.cast(cython.p_double, cells.data)
-    else:  # noqa: RET505 - Cython must not see this branch
-        return cells.view().cast("B").cast("d")
 
 
 @cython.final
@@ -47,9 +39,9 @@ class Ranking:
     last_first: cython.bint
     scores: Numbers  # by symbol
     least = cython.declare(Numbers, visibility="readonly")  # by node: the score of its best path
-    in_floats: cython.bint  # if so, the memory of `scores` and `least` holds floats
-    float_scores: cython.p_double
-    float_least: cython.p_double
+    in_floats: cython.bint  # if so, these two stand in for `scores` and `least`
+    float_scores: Floats
+    float_least: Floats
     taken: Ints  # by node: where that path first takes a high edge, or ends
     waiting: list[Any]  # a heap of (total loss, detours, where the last of them came from)
     given: Any  # the entry given last, whose successors are found only when they are wanted
@@ -63,12 +55,12 @@ class Ranking:
         self.last_first = last_first
         self.scores = Numbers(store.levels.size)
         self.least = Numbers(diagram.size)
-        self.float_scores = _as_floats(self.scores.small)
-        self.float_least = _as_floats(self.least.small)
         self.in_floats = float in set(map(type, scores.values()))
+        if self.in_floats:
+            self.float_scores, self.float_least = Floats(store.levels.size), Floats(diagram.size)
         for symbol, score in scores.items():
             if self.in_floats:
-                self.float_scores[symbol] = score
+                self.float_scores.data[symbol] = score
             else:
                 self.scores.put(symbol, score)
         self.taken = Ints(diagram.size)
@@ -99,10 +91,10 @@ class Ranking:
         """Sets a node's least score from its children's, and says whether its high edge wins."""
         wins: cython.bint
         if self.in_floats:
-            far: cython.double = self.float_least[x.high] + self.float_scores[x.symbol]
-            near: cython.double = self.float_least[x.low]
+            far: cython.double = self.float_least.data[x.high] + self.float_scores.data[x.symbol]
+            near: cython.double = self.float_least.data[x.low]
             wins = x.low == ZERO or far < near or (far == near and not self.last_first)
-            self.float_least[index] = far if wins else near
+            self.float_least.data[index] = far if wins else near
             return wins
         own: cython.longlong = self.scores.small.data[x.symbol]
         low: cython.longlong = self.least.small.data[x.low]
@@ -123,8 +115,8 @@ class Ranking:
     def _loss(self, x: Node) -> Any:
         """How much more the worse edge of a node scores than the better."""
         if self.in_floats:
-            far: cython.double = self.float_least[x.high] + self.float_scores[x.symbol]
-            return abs(far - self.float_least[x.low])
+            far: cython.double = self.float_least.data[x.high] + self.float_scores.data[x.symbol]
+            return abs(far - self.float_least.data[x.low])
         return abs(self.least.get(x.high) + self.scores.get(x.symbol) - self.least.get(x.low))
 
     @cython.cfunc
