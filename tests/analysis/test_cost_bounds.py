@@ -3,6 +3,7 @@ from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from math import comb
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -84,3 +85,8 @@ def test_costs_are_exact_decimals():
     assert priced([0.1, 0.2]).subsets().where_cost("==", 0.3).count() == 1
     with pytest.raises(VsopError):
         priced([1]).where_cost("=<", 1)
+
+
+def test_a_price_list_with_more_steps_than_were_estimated():
+    script = Path(__file__).with_name("cost-bound.vsop").read_text()
+    assert Calculator().run(script).split() == ["37"]

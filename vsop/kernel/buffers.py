@@ -126,7 +126,10 @@ class Longs(Buffer):
 
     def push(self, number: cython.longlong) -> int:
         """Appends one element."""
-        self.resize(self.size + 1)
+        if self.size == self.capacity:
+            self.resize(self.size + 1)
+        else:
+            self.size += 1
         self.data[self.size - 1] = number
         return 0
 

@@ -174,8 +174,8 @@ class _Sweep:
     first: Longs  # by node: where its steps begin in `starts` and `answers`
     starts: Longs  # the first of a node's steps reaches down, and the last up, without end
     answers: Ints
-    steps: cython.longlong  # at most this many will be made
-    wanted: cython.longlong  # and at most this many of them are of use
+    steps: cython.longlong  # about this many will be made: an estimate, and no bound
+    wanted: cython.longlong  # and about this many of them are of use
 
     def __init__(self, problem: _Problem, budget: int) -> None:
         self.problem = problem
@@ -240,7 +240,7 @@ class _Sweep:
         self.first = Longs(problem.diagram.size + 1)
         self.starts = Longs(self.steps + 2 * self.first.size)  # untouched room costs nothing
         self.answers = Ints(self.starts.size)
-        self.starts.size = 1
+        self.starts.size = self.answers.size = 1
         self.first.data[ONE] = 1
         index: cython.int
         for index in range(ONE, problem.diagram.size):
@@ -260,13 +260,13 @@ class _Sweep:
         return cython.cast(cython.int, self.answers.data[self.first.data[problem.diagram.root]])
 
     @cython.cfunc
-    @cython.exceptval(check=False)
-    def add(self, index: cython.int, start: cython.longlong, answer: cython.int) -> cython.void:
+    @cython.exceptval(-1, check=False)
+    def add(self, index: cython.int, start: cython.longlong, answer: cython.int) -> cython.int:
         size: cython.Py_ssize_t = self.starts.size
         if size == self.first.data[index] or self.answers.data[size - 1] != answer:
-            self.starts.data[size] = start
-            self.answers.data[size] = answer
-            self.starts.size = size + 1
+            self.starts.push(start)
+            self.answers.push(answer)
+        return 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
