@@ -37,7 +37,7 @@ build: $(VENV)/installed
 	$(BIN)/python -m compileall -q vsop hrm grammar
 
 # Recompiles only the kernel modules that changed.
-$(VENV)/built: $(wildcard vsop/kernel/*.py vsop/kernel/*.pxd)
+$(VENV)/built: $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
 	$(BIN)/python setup.py -q build_ext --inplace
 	touch $@
 
@@ -48,4 +48,4 @@ $(VENV)/installed: pyproject.toml
 	touch $@ $(VENV)/built
 
 clean:
-	rm -rf $(VENV) build *.egg-info vsop/kernel/*.so
+	rm -rf $(VENV) build *.egg-info vsop/kernel/*/*.so

@@ -25,8 +25,8 @@ FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
 def kernel_modules() -> list[Extension]:
     """One extension for each module of the kernel."""
     return [
-        Extension(f"vsop.kernel.{path.stem}", [path.as_posix()], extra_compile_args=FLAGS)
-        for path in sorted(Path("vsop/kernel").glob("[!_]*.py"))
+        Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
+        for path in sorted(Path("vsop/kernel").glob("*/[!_]*.py"))
     ]
 
 

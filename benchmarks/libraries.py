@@ -132,7 +132,7 @@ def main() -> None:
     """Prints the table; or, given a library and a family, the count and seconds of one run."""
     if len(sys.argv) == 3:
         library, family = LIBRARIES[sys.argv[1]], FAMILIES[sys.argv[2]]
-        __import__("vsop.algebra.universe" if library is Vsop else sys.argv[1])
+        __import__("vsop.algebra.value" if library is Vsop else sys.argv[1])
         start = time.perf_counter()
         print(family(library), time.perf_counter() - start)
         return

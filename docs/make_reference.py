@@ -3,8 +3,9 @@
 import io
 from pathlib import Path
 
-from vsop.language.help import show_example
-from vsop.language.topics import Topic, sections
+import vsop.shell.calculator  # noqa: F401 - fills the registry
+from vsop.guide.help import show_example
+from vsop.guide.topics import Topic, sections
 from vsop.workspace.output import Output
 
 PAGE = Path(__file__).with_name("reference.md")

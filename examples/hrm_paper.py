@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import hrm
 import vsop
-from vsop.analysis.table import Chart, Row
+from vsop.results.table import Chart, Row
 
 FORMS = ["avgavg", "maxavg", "avgmax", "maxmax"]
 COMPARED = ["top", "mc", "nmf", "fpmc", "maxmax", "personal", "repeat"]

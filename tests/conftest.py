@@ -1,4 +1,5 @@
 import os
+import random
 from pathlib import Path
 
 import pytest
@@ -16,3 +17,9 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not beside the checkout")
     return folder
+
+
+@pytest.fixture
+def rng(request):
+    """Random numbers that repeat in `make test`, and are new in each round of `make soak`."""
+    return random.Random(f"{os.environ.get('VSOP_SEED', 0)} {request.node.name}")

@@ -22,7 +22,8 @@ from pathlib import Path
 import pytest
 
 from vsop.errors import VsopError
-from vsop.language.calculator import Calculator, Exit
+from vsop.language.run.interpreter import Exit
+from vsop.shell.calculator import Calculator
 from vsop.shell.diagnostics import error_text
 from vsop.workspace.output import Output
 

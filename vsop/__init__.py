@@ -8,45 +8,45 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from vsop.algebra.ordering import reorder as reorder
     from vsop.algebra.ordering import sift as sift
-    from vsop.algebra.universe import Universe as Universe
+    from vsop.algebra.value import Universe as Universe
     from vsop.algebra.value import Value as Value
-    from vsop.analysis.advice import advise as advise
-    from vsop.analysis.evaluation import density as density
-    from vsop.analysis.evaluation import probability as probability
-    from vsop.analysis.evaluation import substitute as substitute
-    from vsop.analysis.mining import frequent_patterns as frequent_patterns
-    from vsop.analysis.mining import patterns as patterns
-    from vsop.analysis.mining import rules as rules
-    from vsop.analysis.neighbours import build_index as build_index
-    from vsop.analysis.ranking import best as best
-    from vsop.analysis.ranking import ranked as ranked
-    from vsop.analysis.ranking import sample as sample
-    from vsop.analysis.ranking import shuffled as shuffled
-    from vsop.analysis.recommendation import recommend as recommend
-    from vsop.analysis.structure import coimplications as coimplications
-    from vsop.analysis.structure import decompose as decompose
-    from vsop.analysis.structure import implications as implications
-    from vsop.analysis.table import Table as Table
+    from vsop.drawing.plot import Drawing as Drawing
+    from vsop.drawing.plot import plot as plot
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
-    from vsop.formats.drawing.explain_operation import explain as explain
-    from vsop.formats.drawing.explain_search import explain_recommend as explain_recommend
-    from vsop.formats.drawing.explanation import Explanation as Explanation
-    from vsop.formats.drawing.plot import Drawing as Drawing
-    from vsop.formats.drawing.plot import plot as plot
-    from vsop.formats.exports import from_export as from_export
-    from vsop.formats.exports import from_graphillion as from_graphillion
-    from vsop.formats.exports import to_export as to_export
-    from vsop.formats.exports import to_graphillion as to_graphillion
-    from vsop.formats.frames import from_frame as from_frame
-    from vsop.formats.frames import from_one_hot as from_one_hot
-    from vsop.formats.frames import to_frame as to_frame
-    from vsop.formats.frames import to_one_hot as to_one_hot
-    from vsop.formats.lcm import lcm as lcm
-    from vsop.formats.printing import printed as printed
-    from vsop.formats.tables import table_text as table_text
-    from vsop.formats.tables import write_table as write_table
-    from vsop.language.calculator import Calculator as Calculator
+    from vsop.explanation.operation_steps import explain as explain
+    from vsop.explanation.page import Explanation as Explanation
+    from vsop.explanation.search_steps import explain_recommend as explain_recommend
+    from vsop.families.best import best as best
+    from vsop.families.best import ranked as ranked
+    from vsop.families.best import sample as sample
+    from vsop.families.best import shuffled as shuffled
+    from vsop.families.polynomial import density as density
+    from vsop.families.polynomial import probability as probability
+    from vsop.families.polynomial import substitute as substitute
+    from vsop.families.structure import coimplications as coimplications
+    from vsop.families.structure import decompose as decompose
+    from vsop.families.structure import implications as implications
+    from vsop.interop.exports import from_export as from_export
+    from vsop.interop.exports import from_graphillion as from_graphillion
+    from vsop.interop.exports import to_export as to_export
+    from vsop.interop.exports import to_graphillion as to_graphillion
+    from vsop.interop.frames import from_frame as from_frame
+    from vsop.interop.frames import from_one_hot as from_one_hot
+    from vsop.interop.frames import to_frame as to_frame
+    from vsop.interop.frames import to_one_hot as to_one_hot
+    from vsop.interop.lcm import lcm as lcm
+    from vsop.interop.printing import printed as printed
+    from vsop.mining.patterns import frequent_patterns as frequent_patterns
+    from vsop.mining.patterns import patterns as patterns
+    from vsop.mining.patterns import rules as rules
+    from vsop.recommendation.advice import advise as advise
+    from vsop.recommendation.exact_search import recommend as recommend
+    from vsop.recommendation.neighbours import build_index as build_index
+    from vsop.results.table import Table as Table
+    from vsop.results.table_formats import table_text as table_text
+    from vsop.results.table_formats import write_table as write_table
+    from vsop.shell.calculator import Calculator as Calculator
     from vsop.workspace.evaluation import evaluate as evaluate
     from vsop.workspace.loading import Data as Data
     from vsop.workspace.loading import load_baskets as load_baskets
@@ -65,46 +65,46 @@ if TYPE_CHECKING:
 # Each name is imported on first use, to keep start-up short.
 _EXPORTS = {
     "algebra.ordering": "reorder sift",
-    "algebra.universe": "Universe",
-    "algebra.value": "Value",
-    "analysis.evaluation": "density probability substitute",
-    "analysis.mining": "frequent_patterns patterns rules",
-    "analysis.ranking": "best ranked sample shuffled",
-    "analysis.advice": "advise",
-    "analysis.neighbours": "build_index",
-    "analysis.recommendation": "recommend",
-    "analysis.structure": "coimplications decompose implications",
-    "analysis.table": "Table",
+    "algebra.value": "Universe Value",
+    "families.polynomial": "density probability substitute",
+    "mining.patterns": "frequent_patterns patterns rules",
+    "families.best": "best ranked sample shuffled",
+    "recommendation.advice": "advise",
+    "recommendation.neighbours": "build_index",
+    "recommendation.exact_search": "recommend",
+    "families.structure": "coimplications decompose implications",
+    "results.table": "Table",
     "errors": "MemoryLimitError VsopError",
-    "formats.drawing.explain_operation": "explain",
-    "formats.drawing.explain_search": "explain_recommend",
-    "formats.drawing.explanation": "Explanation",
-    "formats.drawing.plot": "Drawing plot",
-    "formats.exports": "from_export from_graphillion to_export to_graphillion",
-    "formats.frames": "from_frame from_one_hot to_frame to_one_hot",
-    "formats.printing": "printed",
-    "formats.lcm": "lcm",
-    "formats.tables": "table_text write_table",
-    "language.calculator": "Calculator",
+    "explanation.operation_steps": "explain",
+    "explanation.search_steps": "explain_recommend",
+    "explanation.page": "Explanation",
+    "drawing.plot": "Drawing plot",
+    "interop.exports": "from_export from_graphillion to_export to_graphillion",
+    "interop.frames": "from_frame from_one_hot to_frame to_one_hot",
+    "interop.printing": "printed",
+    "interop.lcm": "lcm",
+    "results.table_formats": "table_text write_table",
+    "shell.calculator": "Calculator",
     "workspace.evaluation": "evaluate",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",
     "workspace.prediction": "last loss_curve predict predict_all probabilities train_hrm",
     "workspace.storage": "restore save",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
-__all__ = sorted(_MODULES)
 
+# Out of a type checker's sight, to which any misspelt name would look like an export.
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'vsop' has no attribute {name!r}")
-    return getattr(import_module(f"vsop.{_MODULES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'vsop' has no attribute {name!r}")
+        return getattr(import_module(f"vsop.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__
 
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext vsop` calls."""
     import_module("vsop.shell.notebook").load_extension(shell)
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from oracle import as_dict, families
 
 from vsop import Universe, VsopError
-from vsop.kernel import containment
-from vsop.kernel.store import COMPILED
+from vsop.kernel.ops import containment
+from vsop.kernel.store.store import COMPILED
 
 NAMES = "abcdef"
 orders = st.permutations(NAMES)

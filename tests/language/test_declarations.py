@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from vsop.language.calculator import Calculator
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES
+from vsop.shell.calculator import Calculator
 
 DECLARED = {
     prefix + name: entry

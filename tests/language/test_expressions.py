@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vsop import Calculator, VsopError
-from vsop.language.lexer import Lexer
+from vsop.language.syntax.lexer import Lexer
 
 
 def run(script):

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from vsop import __version__
-from vsop.kernel.store import COMPILED
+from vsop.kernel.store.store import COMPILED
 from vsop.shell.cli import main
 
 VSOP = [sys.executable, "-m", "vsop"]
@@ -133,6 +133,6 @@ def test_a_fault_of_ours_shows_no_traceback(fault, words, monkeypatch, capsys):
     def fail(*_):
         raise fault
 
-    monkeypatch.setattr("vsop.language.calculator.Calculator.execute", fail)
+    monkeypatch.setattr("vsop.shell.calculator.Calculator.execute", fail)
     assert main(["-e", "1"]) == 1
     assert words in capsys.readouterr().err

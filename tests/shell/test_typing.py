@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from prompt_toolkit.completion import CompleteEvent, get_common_complete_suffix
 from prompt_toolkit.document import Document
 
-from vsop.language.calculator import Calculator
 from vsop.language.registry import METHODS
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 from vsop.shell.completion import MOST_OFFERED, Completer
 from vsop.shell.highlighting import highlighted
 from vsop.shell.prompt import run_prompt

@@ -2,7 +2,7 @@
 
 import zipfile
 
-from vsop.formats.readers.options import Options
+from vsop.data.options import Options
 
 
 def read(reader, folder, content, name="data.csv", **clauses):

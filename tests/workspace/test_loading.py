@@ -9,6 +9,7 @@ import pytest
 
 import vsop
 from vsop import Calculator, Universe, VsopError
+from vsop.data.schema import schema_of
 from vsop.workspace import loading
 from vsop.workspace.output import Output
 
@@ -121,7 +122,7 @@ def test_an_interrupted_load_changes_nothing():
 
     def state():
         workspace, universe = calculator.workspace, calculator.universe
-        return universe.records(), dict(universe.ranges), dict(workspace.registers), workspace.data
+        return universe.records(), schema_of(universe), dict(workspace.registers), workspace.data
 
     output = Interrupting()
     calculator = Calculator(output=output)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from oracle import as_dict, families
 
 from vsop import Calculator, MemoryLimitError, Universe, VsopError, restore, save
-from vsop.formats import archive
+from vsop.workspace import archive
 
 # Written by format 1 from FULL. Every later release must read it: never write it again.
 FORMAT_1 = Path(__file__).with_name("format-1.vsopz")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from vsop.algebra.universe import Universe
-from vsop.kernel import orders
+from vsop.algebra.value import Universe
+from vsop.kernel.reorder import sifting
 
 # Nodes that sifting may look at: this many, and some more for each live node.
 _EFFORT = 200_000_000
@@ -41,5 +41,5 @@ def sift(universe: Universe, effort: float = 1) -> None:
     with universe.manager.lock:
         old = universe.order
         work = effort * (_EFFORT + _EFFORT_PER_NODE * universe.live_nodes())
-        universe.manager.rewrite(orders.sift, int(min(work, 1 << 60)))
+        universe.manager.rewrite(sifting.sift, int(min(work, 1 << 60)))
         universe.journal.record(universe.set_order, old)

@@ -1,24 +1,29 @@
-"""A weighted family of sets, and its algebra."""
+"""A weighted family of sets and its algebra, and the universe that makes such values."""
 
 from __future__ import annotations
 
+import itertools
 import operator
+import os
 from array import array
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from weakref import WeakValueDictionary
 
-from vsop.algebra.text import preview
+from vsop.algebra.measured import Measured
+from vsop.algebra.plain_format import preview
+from vsop.algebra.symbols import Attachment, SymbolRecord, SymbolTable
 from vsop.errors import VsopError
-from vsop.kernel import containment, edits, filters, measures, products, termwise
-from vsop.kernel.diagram import Diagram, Terms
-from vsop.kernel.manager import Handle, Root
-from vsop.kernel.termwise import RELATIONS, Rule
+from vsop.kernel.ops import containment, filters, measures, products, terms, termwise
+from vsop.kernel.ops.termwise import RELATIONS, Rule
+from vsop.kernel.store.diagram import Diagram, flatten
+from vsop.kernel.store.manager import Root
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 
 if TYPE_CHECKING:
     from decimal import Decimal
 
-    from vsop.algebra.universe import Universe
 
 Operand: TypeAlias = "Value | int"
 Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
@@ -35,7 +40,7 @@ def relation_code(relation: str) -> int:
     return RELATIONS[relation]
 
 
-class Value(Handle):
+class Value(Measured):
     """Gives every term, a set of symbols, an integer weight; a term of weight 0 is absent.
 
     Values are immutable, and every count and weight is exact. An integer stands for the empty
@@ -71,9 +76,6 @@ class Value(Handle):
         if symbols.is_constant() or symbols.count() != 1 or symbols.total_val() != 1:
             raise VsopError(f"expected a symbol or a product of symbols, not {symbols}")
         return self.universe.value(symbols)
-
-    def _symbol_numbers(self) -> list[int]:
-        return list(self.diagram().symbols())
 
     # Arithmetic
 
@@ -168,13 +170,6 @@ class Value(Handle):
         """Whether the two values share no term."""
         return not self.keep(other)
 
-    def __bool__(self) -> bool:
-        return not self.root.is_zero()
-
-    def is_constant(self) -> bool:
-        """Whether there is no term but the empty one."""
-        return self.universe.manager.query(edits.is_constant, self.root)
-
     def __int__(self) -> int:
         if not self.is_constant():
             raise VsopError("expected a number, but this value has symbols in it")
@@ -201,7 +196,7 @@ class Value(Handle):
         names = [term] if isinstance(term, str) else list(term)
         numbers = [self.universe.numbers.get(name, 0) for name in names]
         if all(numbers):
-            return self.universe.manager.query(edits.weight_of, self.root, numbers)
+            return self.universe.manager.query(terms.weight_of, self.root, numbers)
         if others := [name for name in names if not isinstance(name, str)]:
             raise TypeError(f"a symbol's name is a str, not {type(others[0]).__name__}")
         return 0
@@ -209,55 +204,12 @@ class Value(Handle):
     def __contains__(self, term: Iterable[str] | Value) -> bool:
         return self[term] != 0
 
-    def __iter__(self) -> Iterator[frozenset[str]]:
-        return (frozenset(names) for names, _ in self.ordered_terms())
-
-    def __len__(self) -> int:
-        """The number of terms, which Python limits to 63 bits: `count` has no limit."""
-        return self.count()
-
-    def terms(self) -> Iterator[tuple[frozenset[str], int]]:
-        """Each term and its weight, lazily, in print order."""
-        return ((frozenset(names), weight) for names, weight in self.ordered_terms())
-
-    def ordered_terms(self) -> Iterator[tuple[tuple[str, ...], int]]:
-        """Like `terms`, with each term's names from the top."""
-        return Terms(self.diagram(), self.universe.names)
-
-    def diagram(self) -> Diagram:
-        """A copy of the nodes, children first."""
-        return self.universe.flatten([self])
-
-    # Measures
-
-    def count(self) -> int:
-        """The number of terms."""
-        return self.universe.manager.query(measures.summed, self.root, False)
-
-    def total_val(self) -> int:
-        """The sum of the weights."""
-        return self.universe.manager.query(measures.summed, self.root, True)
-
-    def min_val(self) -> int:
-        """The least weight of a term; 0 if there is no term."""
-        return self.universe.manager.query(measures.weight_range, self.root)[0]
-
-    def max_val(self) -> int:
-        """The greatest weight of a term; 0 if there is no term."""
-        return self.universe.manager.query(measures.weight_range, self.root)[1]
-
-    def node_count(self) -> int:
-        """The nodes of the diagram, without its leaves."""
-        return sum(self.diagram().symbols().values())
-
-    def support(self) -> tuple[str, ...]:
-        """The symbols in use, from the top."""
-        return self.universe.in_order(self.universe.names[n] for n in self._symbol_numbers())
+    # Symbols
 
     def items(self) -> Value:
         """Each symbol as a term of its own, weighted by the sum over the terms that hold it."""
         sums = self.universe.manager.query(measures.symbol_sums, self.root, True)
-        return self._apply(edits.singletons, sums)
+        return self._apply(terms.singletons, sums)
 
     def always(self) -> Value:
         """Each symbol that is in every term, as a term of its own with weight 1."""
@@ -265,7 +217,7 @@ class Value(Handle):
 
     def symmetric_classes(self) -> list[tuple[str, ...]]:
         """The classes of two or more symbols in use whose exchange keeps the set of terms."""
-        from vsop.kernel.swaps import symmetric_classes
+        from vsop.kernel.structure.symmetry import symmetric_classes
 
         classes = self.universe.manager.query(symmetric_classes, self.unweighted().root)
         return [tuple(self.universe.names[number] for number in members) for members in classes]
@@ -310,6 +262,7 @@ class Value(Handle):
         """The terms whose symbols' costs, summed exactly, stand in `relation` to `bound`."""
         from vsop.algebra.costs import where_cost
 
+        relation_code(relation)
         return where_cost(self, relation, bound)
 
     def permit_sym(self, size: int) -> Value:
@@ -364,7 +317,7 @@ class Value(Handle):
 
     def _toggle(self, numbers: list[int]) -> Value:
         for number in numbers:
-            self = self._apply(edits.change, self.root, number)
+            self = self._apply(terms.change, self.root, number)
         return self
 
     def set(self, symbols: Symbols) -> Value:
@@ -374,13 +327,13 @@ class Value(Handle):
         rivals = [
             universe.numbers[rival] for name in names for rival in universe.group_members(name)
         ]
-        cleared = self._apply(edits.ignore, self.root, rivals)
+        cleared = self._apply(terms.ignore, self.root, rivals)
         return cleared._toggle([universe.numbers[name] for name in names])
 
     def ignore(self, other: Operand | str) -> Value:
         """Takes the symbols of `other` out of every term, adding the weights that merge."""
         ignored = self._symbols(other) if isinstance(other, str) else self.universe.value(other)
-        return self._apply(edits.ignore, self.root, ignored._symbol_numbers())
+        return self._apply(terms.ignore, self.root, ignored._symbol_numbers())
 
     def join(self, other: Operand) -> Value:
         """The union of each pair of terms, at weight 1. Exclusive groups are not looked at."""
@@ -411,11 +364,11 @@ class Value(Handle):
         """
         if min(operator.index(add), operator.index(delete)) < 0:
             raise VsopError("a number of edits cannot be negative")
-        return self._apply(edits.neighbours, self.unweighted().root, add, delete)
+        return self._apply(terms.neighbours, self.unweighted().root, add, delete)
 
     def subsets(self) -> Value:
         """All subsets of the symbols in use, at weight 1."""
-        return self._apply(edits.power_set, self._symbol_numbers())
+        return self._apply(terms.power_set, self._symbol_numbers())
 
     def choose(self, size: int) -> Value:
         """All sets of `size` of the symbols in use, at weight 1."""
@@ -433,13 +386,151 @@ class Value(Handle):
             counted: Whether each is weighted by its support, or by 1.
             max_size: Leaves out those of more symbols.
         """
-        from vsop.kernel.mining import KINDS, mine
+        from vsop.kernel.mining.patterns import KINDS, mine
 
         if kind not in KINDS:
             raise VsopError(f"{kind!r} is no kind of pattern", f"use one of {', '.join(KINDS)}")
         if max_size is not None and operator.index(max_size) < 0:
             raise VsopError("a size cannot be negative")
         return self._apply(mine, self.root, operator.index(least), kind, counted, max_size)
+
+
+_universes: WeakValueDictionary[bytes, Universe] = WeakValueDictionary()
+
+
+class Universe(SymbolTable):
+    """An ordered list of symbols, and the store that holds all values over them.
+
+    Values may be used from several threads: operations take turns.
+
+    Args:
+        max_memory: Bytes that the diagrams may take; by default 3/4 of the machine's memory.
+        max_nodes: A further limit on the number of nodes.
+    """
+
+    def __init__(self, max_memory: int | None = None, max_nodes: int | None = None) -> None:
+        super().__init__(max_memory, max_nodes)
+        self._identity = os.urandom(16)
+        _universes[self._identity] = self
+
+    def symbols(self, names: str | Iterable[str]) -> list[Value]:
+        """Each symbol as a value, declared if it is new. A string is split at white space."""
+        return [self.symbol(name) for name in (names.split() if isinstance(names, str) else names)]
+
+    def symbol(self, name: str, cost: Decimal | float | str | None = None) -> Value:
+        """One symbol as a value, declared if it is new."""
+        with self.manager.lock, self.journal:
+            self.declare(name)
+            if cost is not None:
+                self.set_cost(name, cost)
+            return self.term([name])
+
+    def value(self, operand: Operand) -> Value:
+        """A value of this universe as it is, or an integer as a constant."""
+        if not isinstance(operand, Value):
+            return self.term((), operator.index(operand))
+        if operand.universe is not self:
+            raise VsopError("these values belong to different universes")
+        return operand
+
+    def term(self, names: Iterable[str], weight: int = 1) -> Value:
+        """The product of some symbols, declared if new, and a weight."""
+        if isinstance(names, str):
+            names = [names]
+        known = self.numbers
+        with self.manager.lock:  # another thread's failing statement may take a symbol back
+            numbers = [known.get(name) or self.declare(name) for name in names]
+            root = self.manager.apply(terms.term, numbers, operator.index(weight), True)
+        return Value(self, root)
+
+    def power_set(self) -> Value:
+        """All sets of declared symbols, at weight 1. Exclusive groups are not looked at."""
+        with self.manager.lock:
+            return Value(self, self.manager.apply(terms.power_set, list(self.numbers.values())))
+
+    def sum(self, addends: Iterable[Operand]) -> Value:
+        """The sum of many values: far quicker than adding one at a time."""
+        roots = [self.value(addend).root for addend in addends]
+        return Value(self, self.manager.apply(termwise.total, roots))
+
+    def product(self, factors: Iterable[Operand]) -> Value:
+        """The product of many values."""
+        roots = [self.value(factor).root for factor in factors]
+        return Value(self, self.manager.apply(products.product_of, roots))
+
+    def from_sets(self, sets: Iterable[Iterable[str]] | Mapping[Any, int]) -> Value:
+        """Sets of names, weighted by how often each occurs, or a mapping from sets to weights.
+
+        New names are declared as they are met; those of one unordered set, in sorted order.
+        """
+        codes, offsets = array("i"), array("q", [0])
+        seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        for items in sets:
+            if isinstance(items, str):
+                raise VsopError(f"expected a set of names, not the text {items!r}")
+            row = sorted(items, key=str) if isinstance(items, set | frozenset) else items
+            codes.extend(map(seen.__getitem__, row))
+            offsets.append(len(codes))
+        weights = sets.values() if isinstance(sets, Mapping) else None
+        return self.from_rows(list(seen), offsets, codes, weights)
+
+    def from_rows(
+        self, names: Sequence[str], offsets: Any, codes: Any, weights: Iterable[int] | None = None
+    ) -> Value:
+        """The sum of many rows, in one pass.
+
+        Args:
+            names: What the codes stand for. New ones are declared in this order.
+            offsets: 64-bit integers. Row `i` is `codes[offsets[i]:offsets[i + 1]]`.
+            codes: 32-bit integers, in any order within a row; repeats count once.
+            weights: One for each row, if not 1.
+        """
+        from vsop.kernel.ops.from_rows import build
+
+        with self.manager.lock, self.journal:
+            numbers = [self.declare(name) for name in names]
+            exact = None if weights is None else [operator.index(weight) for weight in weights]
+            return Value(self, self.manager.apply(build, numbers, offsets, codes, exact))
+
+    def from_nodes(
+        self,
+        columns: tuple[Sequence[int], Sequence[int], Sequence[int]],
+        weights: dict[int, int],
+        roots: Sequence[int],
+    ) -> list[Value]:
+        """The values of a flat diagram (see `flatten`), checked, in whatever order it was made."""
+        from vsop.kernel.ops.from_nodes import assemble
+
+        made = self.manager.apply_many(assemble, columns, weights, roots)
+        return [Value(self, root) for root in made]
+
+    def flatten(self, values: Iterable[Value]) -> Diagram:
+        """A copy of the nodes of some values, children first."""
+        return self.manager.query(flatten, [self.value(value).root for value in values])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        with self.manager.lock:
+            return _unpickle_universe, (
+                self._identity,
+                self.records(),
+                [*self.attachments.values()],
+            )
+
+
+def _unpickle_universe(
+    identity: bytes, records: list[SymbolRecord], attachments: list[Attachment]
+) -> Universe:
+    """One universe per identity, so that values can go to other processes and come back."""
+    universe = _universes.get(identity)
+    if universe is None:
+        universe = _universes[identity] = Universe()
+        universe._identity = identity
+    with universe.manager.lock, universe.journal:
+        universe.declare_records([(n, None if n in universe else c, g) for n, c, g in records])
+        for attachment in attachments:
+            known = universe.attachments.get(type(attachment))
+            universe.attach(attachment if known is None else known.merged(attachment))
+    return universe
 
 
 def _unpickle(

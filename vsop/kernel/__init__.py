@@ -10,4 +10,5 @@ import sys
 if os.environ.get("VSOP_UNCOMPILED"):
     from importlib.machinery import FileFinder, SourceFileLoader
 
-    sys.path_importer_cache[__path__[0]] = FileFinder(__path__[0], (SourceFileLoader, [".py"]))
+    for _folder, _, _ in os.walk(__path__[0]):
+        sys.path_importer_cache[_folder] = FileFinder(_folder, (SourceFileLoader, [".py"]))

@@ -18,7 +18,7 @@ class Node(ctypes.Structure):
     next: int
 
 
-class Entry(ctypes.Structure):
+class CacheEntry(ctypes.Structure):
     """One remembered result of the operation named by `tag`."""
 
     _fields_ = tuple((name, ctypes.c_int) for name in ("tag", "first", "second", "result"))

@@ -7,10 +7,7 @@ pages all come from these declarations.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
-
-if TYPE_CHECKING:
-    from vsop.language.arguments import Argument, Call
+from typing import Any, TypeVar
 
 Run = TypeVar("Run", bound=Callable[..., Any])
 
@@ -20,7 +17,7 @@ class Kind:
 
     Attributes:
         placeholder: How usage lines show it. Completion goes by it too: `"FILE"`, `"COLUMN"`, ...
-        read: Checks the argument, and gives the Python value that the command gets.
+        read: Checks an `Argument`, and gives the Python value that the command gets.
         literal: It is made of numbers, texts and words, and is no expression.
         choices: The words that it accepts, if they are fixed.
     """
@@ -28,7 +25,7 @@ class Kind:
     def __init__(
         self,
         placeholder: str,
-        read: Callable[[Argument], Any],
+        read: Callable[[Any], Any],
         *,
         literal: bool = True,
         choices: Sequence[str] = (),
@@ -75,6 +72,17 @@ def operand(kind: Kind, summary: str, *, required: bool = True) -> Clause:
     return Clause("", kind, summary, required=required)
 
 
+def text_kind(placeholder: str) -> Kind:
+    """One text in double quotes."""
+    return Kind(f'"{placeholder}"', lambda argument: argument.single(argument.texts()))
+
+
+NEW_FILE = text_kind("FILE")
+INTO = Clause(
+    "into", NEW_FILE, "Writes the table to a .csv, .json or .parquet file, or as a chart."
+)
+
+
 class Command:
     """Declares a command: `@Command("name", ...)` above the function that runs it.
 
@@ -90,7 +98,7 @@ class Command:
         compound: It runs other statements, each of which is a transaction of its own.
     """
 
-    run: Callable[[Call], Any]
+    run: Callable[[Any], Any]
 
     def __init__(
         self,
@@ -115,8 +123,6 @@ class Command:
         self.has_table = has_table
         self.compound = compound
         if has_table:
-            from vsop.language.arguments import INTO
-
             self.clauses.setdefault("into", INTO)
 
     def __call__(self, run: Run) -> Run:

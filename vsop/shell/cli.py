@@ -51,9 +51,10 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
 
 def _run(options: argparse.Namespace) -> int:
     gc.disable()  # importing makes many objects and no garbage
-    from vsop.algebra.universe import Universe
-    from vsop.kernel.store import COMPILED
-    from vsop.language.calculator import Calculator, Exit
+    from vsop.algebra.value import Universe
+    from vsop.kernel.store.store import COMPILED
+    from vsop.language.run.interpreter import Exit
+    from vsop.shell.calculator import Calculator
     from vsop.shell.terminal import TerminalOutput
 
     gc.freeze()

@@ -11,12 +11,12 @@ from prompt_toolkit.completion import CompleteEvent, Completion
 from prompt_toolkit.document import Document
 
 from vsop.algebra.names import quote
-from vsop.language.calculator import Calculator
-from vsop.language.lexer import GRAMMAR_WORDS, MEASURES
-from vsop.language.parser import expected_after
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES, SYMBOL_SWITCHES
-from vsop.language.syntax import Token
+from vsop.language.syntax.lexer import GRAMMAR_WORDS, MEASURES
+from vsop.language.syntax.parser import expected_after
+from vsop.language.syntax.tree import Token
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 
 MOST_OFFERED = 200
 
@@ -169,7 +169,7 @@ class _Cursor:
         kind = self._lexer.expects
         assert kind is not None
         if kind.placeholder == "TOPIC":
-            from vsop.language.help import topic_summaries
+            from vsop.guide.help import topic_summaries
 
             given = [token.text for token in self._command_tokens()[1:]]
             yield from self._offer(topic_summaries(given))

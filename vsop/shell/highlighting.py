@@ -9,9 +9,9 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from vsop.language.calculator import Calculator
-from vsop.language.lexer import keywords
+from vsop.language.syntax.lexer import keywords
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 
 # The terminal's own colours, so that they suit light and dark backgrounds.
 STYLE = Style.from_dict(

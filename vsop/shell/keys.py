@@ -8,8 +8,8 @@ from prompt_toolkit.filters import has_completions, has_focus
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
-from vsop.language.calculator import Calculator
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 
 
 def key_bindings(calculator: Calculator) -> KeyBindings:

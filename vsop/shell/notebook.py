@@ -9,14 +9,14 @@ from html import escape
 from typing import Any
 
 from vsop.algebra.names import quote
-from vsop.algebra.text import preview
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
-from vsop.analysis.table import Table
+from vsop.algebra.plain_format import preview
+from vsop.algebra.value import Universe, Value
+from vsop.drawing.plot import plot
 from vsop.errors import VsopError
-from vsop.formats.drawing.plot import plot
-from vsop.formats.tables import table_text
-from vsop.language.calculator import Calculator, Exit
+from vsop.language.run.interpreter import Exit
+from vsop.results.table import Table
+from vsop.results.table_formats import table_text
+from vsop.shell.calculator import Calculator
 from vsop.shell.diagnostics import error_text
 from vsop.shell.interrupts import WholeImports
 from vsop.workspace.output import Output

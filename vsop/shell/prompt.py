@@ -12,11 +12,12 @@ from prompt_toolkit.output import create_output
 
 from vsop import __version__
 from vsop.errors import VsopError
-from vsop.language.calculator import Calculator, Exit
+from vsop.language.run.interpreter import Exit
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 from vsop.shell.completion import Completer
 from vsop.shell.highlighting import STYLE, Highlighter
-from vsop.shell.history import History, history_path
+from vsop.shell.input_history import InputHistory, history_path
 from vsop.shell.interrupts import WholeImports
 from vsop.shell.keys import key_bindings
 from vsop.shell.pager import PagedOutput
@@ -35,11 +36,11 @@ def run_prompt(calculator: Calculator) -> None:
         return
     print(_BANNER, file=sys.stderr)
     with create_app_session(output=create_output(sys.stderr if sys.stderr.isatty() else None)):
-        session = _session(calculator, History(history_path(), output.warning))
+        session = _session(calculator, InputHistory(history_path(), output.warning))
         _converse(calculator, output, lambda: _typed_input(session), paged=True)
 
 
-def _session(calculator: Calculator, history: History) -> PromptSession[str]:
+def _session(calculator: Calculator, history: InputHistory) -> PromptSession[str]:
     session: PromptSession[str] = PromptSession(
         PROMPT,
         multiline=True,

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from vsop.algebra.names import printable
-from vsop.language.calculator import Calculator
 from vsop.shell import typed
+from vsop.shell.calculator import Calculator
 from vsop.workspace.overview import memory_text, model_name
 
 

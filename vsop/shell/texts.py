@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError
-from vsop.language.lexer import Lexer
+from vsop.language.syntax.lexer import Lexer
 from vsop.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from vsop.formats.readers.sheet import Sheet
+    from vsop.data.decisions.sheet import Sheet
 
 _LARGEST_READ = 16 << 20  # bytes; completion does not wait for a larger file
 
@@ -90,9 +90,9 @@ def _from_file(workspace: Workspace, lexer: Lexer, placeholder: str) -> Sequence
 def _sheet(
     path: str, modified: int, separator: str | None, encoding: str | None, sheet: str | None
 ) -> Sheet:
-    from vsop.formats.readers.options import Options
-    from vsop.formats.readers.sheet import Sheet
-    from vsop.formats.readers.sources import read_grid
+    from vsop.data.cells.sources import read_grid
+    from vsop.data.decisions.sheet import Sheet
+    from vsop.data.options import Options
 
     options = Options(separator, encoding, sheet, skip_bad=True)
     return Sheet(path, read_grid(path, options), options)

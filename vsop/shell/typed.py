@@ -7,8 +7,8 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from vsop.errors import VsopError
-from vsop.language.lexer import Lexer
-from vsop.language.syntax import Token
+from vsop.language.syntax.lexer import Lexer
+from vsop.language.syntax.tree import Token
 
 LONGEST_ANALYSED = 20_000  # characters; longer input is lexed once, and not at every key
 

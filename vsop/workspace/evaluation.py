@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import hrm
-from vsop.analysis.table import Chart, Table
+from vsop.results.table import Chart, Table
 from vsop.workspace.prediction import required, using_hrm
 
 if TYPE_CHECKING:

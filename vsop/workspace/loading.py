@@ -9,24 +9,23 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import numpy as np
 
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
+from vsop.algebra.value import Universe, Value
+from vsop.data.arrays import Flags, take_rows
+from vsop.data.decisions.ranges import range_names, range_positions
+from vsop.data.layouts.attributes import read_table
+from vsop.data.layouts.baskets import read_baskets
+from vsop.data.layouts.orders import read_orders
+from vsop.data.layouts.words import read_words
+from vsop.data.options import Options
+from vsop.data.records import Records
+from vsop.data.schema import Schema, schema_of
+from vsop.data.wording import counted, quoted
 from vsop.errors import VsopError
-from vsop.formats.files import protect
-from vsop.formats.readers.arrays import Flags, take_rows
-from vsop.formats.readers.baskets import read_baskets
-from vsop.formats.readers.options import Options, Ranges
-from vsop.formats.readers.orders import read_orders
-from vsop.formats.readers.ranges import range_names, range_positions
-from vsop.formats.readers.records import Records
-from vsop.formats.readers.table import read_table
-from vsop.formats.readers.text import read_words
-from vsop.formats.readers.wording import counted, quoted
 from vsop.limits import MAX_SYMBOLS
+from vsop.results.writing import protect
 
 if TYPE_CHECKING:
     from hrm.history import History
-    from vsop.workspace.workspace import Workspace
 
 Layout = Literal["baskets", "table", "text", "orders"]
 Path = str | PathLike[str]
@@ -101,7 +100,7 @@ def load_baskets(
     **clauses: Unpack[Clauses],
 ) -> Data:
     """One item set a line, into a universe or else a new one."""
-    return _load("baskets", path, universe, {"column": column, "ignore": ignore, **clauses})
+    return load("baskets", path, universe, {"column": column, "ignore": ignore, **clauses})
 
 
 def load_table(
@@ -113,7 +112,7 @@ def load_table(
     **clauses: Unpack[Clauses],
 ) -> Data:
     """One record a row, with items `column=value`. The universe keeps each column's ranges."""
-    return _load("table", path, universe, {"bins": bins, "ignore": ignore, **clauses})
+    return load("table", path, universe, {"bins": bins, "ignore": ignore, **clauses})
 
 
 def load_text(
@@ -124,7 +123,7 @@ def load_text(
     **clauses: Unpack[Clauses],
 ) -> Data:
     """The lower-cased words of one column, a record for each row."""
-    return _load("text", path, universe, {"column": column, **clauses})
+    return load("text", path, universe, {"column": column, **clauses})
 
 
 def load_orders(
@@ -141,43 +140,25 @@ def load_orders(
 ) -> Data:
     """The baskets of a file with one row for each purchased item. Prices become costs."""
     columns = {"item": item, "basket": basket, "user": user, "time": time, "price": price}
-    return _load("orders", path, universe, {**columns, "quantity": quantity, **clauses})
+    return load("orders", path, universe, {**columns, "quantity": quantity, **clauses})
 
 
-def load(workspace: Workspace, layout: Layout, path: str, clauses: Mapping[str, Any]) -> Data:
-    """Loads a file as the command does: its classes, history and rows become the current ones."""
-    output, label = workspace.output, f"loading {path}"
-    try:
-        data = _load(
-            layout, path, workspace.universe, clauses, lambda done: output.progress(label, done, 1)
-        )
-    finally:
-        output.progress(label, 1, 1)
-    workspace.data = data
-    for note in data.notes:
-        output.note(note)
-    if data.wanted is not None and data.others is not None:
-        workspace.assign("C_alpha", data.wanted)
-        workspace.assign("C_beta", data.others)
-    if data.history is not None:
-        workspace.history = data.history
-    return data
-
-
-def _load(
+def load(
     layout: Layout,
     path: Path,
     universe: Universe | None,
     clauses: Mapping[str, Any],
     progress: Callable[[float], None] = lambda done: None,
 ) -> Data:
+    """Any layout, with its clauses by name."""
     path, universe = fspath(path), Universe() if universe is None else universe
     with universe.manager.lock, universe.journal:
         options = _options(clauses, universe, lambda done: progress(_READING_SHARE * done))
         records = _READERS[layout](path, options)
         _declare(universe, records)
-        if layout == "text":
-            universe.journal.put(vars(universe), "words", universe.words.union(records.names))
+        words = frozenset(records.names if layout == "text" else ())
+        found = Schema(records.ranges, words, frozenset(records.flags))
+        universe.attach(found.merged(schema_of(universe)))
         wanted = others = None
         notes = records.notes
         if records.classes is None:
@@ -199,7 +180,7 @@ def _load(
 
 def range_item(universe: Universe, column: str, number: str) -> str:
     """The item that stands for a number in a column that was put into ranges."""
-    ranges = Ranges(*universe.ranges[column])
+    ranges = schema_of(universe).ranges[column]
     position = range_positions(ranges, np.array([float(number)]))[0]
     return f"{column}={range_names(ranges)[position]}"
 
@@ -221,11 +202,8 @@ def _options(
     pairs = given.pop("only", ())
     for column, values in pairs.items() if isinstance(pairs, Mapping) else pairs:
         only.setdefault(column, []).extend(_texts(values))
-    columns = {
-        name: Ranges(*universe.ranges[name]) if name in universe.ranges else None
-        for name in universe.groups
-        if isinstance(name, str)
-    }
+    ranges = schema_of(universe).ranges
+    columns = {name: ranges.get(name) for name in universe.groups if isinstance(name, str)}
     return Options(
         **given, only=only, known_items=universe.numbers, known_columns=columns, progress=progress
     )
@@ -244,9 +222,6 @@ def _declare(universe: Universe, records: Records) -> None:
             universe.declare_group(starts[name], records.groups[starts[name]])
         elif name not in universe:
             universe.declare(name)
-    for column, ranges in records.ranges.items():
-        universe.journal.put(universe.ranges, column, tuple(ranges))
-    universe.journal.put(vars(universe), "flags", universe.flags.union(records.flags))
     for name, cost in records.costs.items():
         universe.set_cost(name, cost)
 

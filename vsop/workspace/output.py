@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TextIO
 
-from vsop.algebra.text import preview
+from vsop.algebra.plain_format import preview
 from vsop.algebra.value import Value
 
 if TYPE_CHECKING:
-    from vsop.algebra.universe import Universe
+    from vsop.algebra.value import Universe
 
 PROMPT, CONTINUATION = "vsop> ", "...> "
 
@@ -41,10 +41,10 @@ class Output:
 
     def show(self, result: Any, universe: Universe) -> None:
         """A result: a value, a table, or anything else as its text."""
-        from vsop.analysis.table import Table
+        from vsop.results.table import Table
 
         if isinstance(result, Table):
-            from vsop.formats.tables import table_text
+            from vsop.results.table_formats import table_text
 
             self.write(table_text(result, self.table_format, universe.spell))
         else:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from vsop.algebra.text import GAP, plain_pieces
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
-from vsop.analysis.table import Table
-from vsop.kernel.store import NODE_BYTES
+from vsop.algebra.plain_format import GAP, plain_pieces
+from vsop.algebra.value import Universe, Value
+from vsop.kernel.store.store import NODE_BYTES
 from vsop.limits import default_memory
+from vsop.results.table import Table
 from vsop.workspace.workspace import Workspace
 
 _GLIMPSE_TERMS, _GLIMPSE_WIDTH = 12, 40

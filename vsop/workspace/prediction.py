@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 import hrm
 from hrm.errors import HrmError
 from vsop.algebra.names import quote
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
-from vsop.analysis.table import Chart, Table
+from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
 from vsop.limits import MAX_RANKED_TERMS
+from vsop.results.table import Chart, Table
 
 if TYPE_CHECKING:
     from hrm import History, Model

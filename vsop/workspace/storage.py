@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import hrm
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
+from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
-from vsop.formats.archive import Archive, DamageError, Path, read_archive, write_archive
-from vsop.formats.stored_values import StoredValues, describe
+from vsop.workspace.archive import Archive, DamageError, Path, read_archive, write_archive
 from vsop.workspace.prediction import using_hrm
+from vsop.workspace.stored_values import StoredValues, describe
 
 if TYPE_CHECKING:
     from hrm import History, Model
@@ -127,7 +126,7 @@ def _read_rows(archive: Archive, stored: StoredValues) -> Callable[[Value], Data
             names = stored.names(names)
         case _:
             raise DamageError(archive.path, "its header does not describe the loaded rows")
-    from vsop.formats.readers.records import Records
+    from vsop.data.records import Records
     from vsop.workspace.loading import Data
 
     offsets, codes = archive.array("rows/offsets.i64"), archive.array("rows/codes.i32")

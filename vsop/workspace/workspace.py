@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import quote
-from vsop.algebra.universe import Universe
-from vsop.algebra.value import Value
+from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError, nearest
 from vsop.workspace.output import Output
+from vsop.workspace.spelling import spelling_of
 
 if TYPE_CHECKING:
     from hrm.history import History
     from hrm.model import Model
-    from vsop.workspace.loading import Data
+    from vsop.workspace.loading import Data, Layout
 
 Export = Callable[[Value], Iterable[str]]
 
@@ -63,14 +63,14 @@ class Workspace:
 
     def watch(self, register: str, path: str, export: Export) -> None:
         """Writes each later value of a register to a file."""
-        from vsop.formats.files import check_writable
+        from vsop.results.writing import check_writable
 
         check_writable(path)
         self.universe.journal.put(self._watched, register, (path, export))
 
     def write_file(self, path: str, pieces: Iterable[str]) -> None:
         """Writes text to a file, all or nothing."""
-        from vsop.formats.files import atomic_write
+        from vsop.results.writing import atomic_write
 
         with atomic_write(path) as temporary, temporary.open("w", encoding="utf-8") as file:
             file.writelines(pieces)
@@ -115,8 +115,8 @@ class Workspace:
         """Declares a symbol at the current end. A keyword that was typed bare prints bare."""
         universe = self.universe
         universe.declare(name, top=self.new_on_top)
-        if bare and name in universe.keywords:
-            universe.journal.put(universe.bare_keywords, name, True)
+        if bare and name in (spelling := spelling_of(universe)).keywords:
+            universe.journal.put(spelling.bare, name, True)
             if by_statement:
                 universe.journal.put(self.declared_keywords, name, True)
 
@@ -126,7 +126,7 @@ class Workspace:
 
     def column_items(self, column: str) -> Sequence[str]:
         """The items of a column, named in any letter case. A one-hot column is its own item."""
-        from vsop.analysis.changes import column_items
+        from vsop.recommendation.changes import column_items
 
         if (items := column_items(self.universe, column)) is not None:
             return items
@@ -140,6 +140,27 @@ class Workspace:
         hint = f"did you mean {meant}?" if meant else listed
         raise VsopError(f'there is no column "{column}"', hint)
 
+    def load(self, layout: Layout, path: str, clauses: Mapping[str, Any]) -> Data:
+        """Loads a file as the command does: its classes, history and rows become current."""
+        from vsop.workspace.loading import load
+
+        output, label = self.output, f"loading {path}"
+        try:
+            data = load(
+                layout, path, self.universe, clauses, lambda done: output.progress(label, done, 1)
+            )
+        finally:
+            output.progress(label, 1, 1)
+        self.data = data
+        for note in data.notes:
+            output.note(note)
+        if data.wanted is not None and data.others is not None:
+            self.assign("C_alpha", data.wanted)
+            self.assign("C_beta", data.others)
+        if data.history is not None:
+            self.history = data.history
+        return data
+
     def row(self, number: int) -> Value:
         """A data row of the last file loaded."""
         if self.data is None:
@@ -148,9 +169,11 @@ class Workspace:
 
     def range_hint(self, name: str) -> str:
         """For a name such as `age=33`, which range of that column has the number, if any does."""
+        from vsop.data.schema import schema_of
+
         column, _, number = name.rpartition("=")
         if (
-            column not in self.universe.ranges
+            column not in schema_of(self.universe).ranges
             or not number.removeprefix("-").replace(".", "", 1).isdecimal()
         ):
             return ""

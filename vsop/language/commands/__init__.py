@@ -8,7 +8,7 @@ from vsop.language.commands import (
     data,
     drawing,
     explaining,
-    guide,
+    families,
     methods,
     mining,
     next_basket,
@@ -16,14 +16,14 @@ from vsop.language.commands import (
     recommendation,
     scripts,
     search,
-    storage,
+    workspace,
 )
 
 __all__ = [
     "data",
     "drawing",
     "explaining",
-    "guide",
+    "families",
     "methods",
     "mining",
     "next_basket",
@@ -31,5 +31,5 @@ __all__ = [
     "recommendation",
     "scripts",
     "search",
-    "storage",
+    "workspace",
 ]

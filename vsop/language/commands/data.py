@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from vsop.language.arguments import (
+from vsop.language.registry import Clause, Command, Kind, operand
+from vsop.language.run.arguments import (
     COLUMN,
     COLUMNS,
     COUNT,
@@ -14,9 +15,8 @@ from vsop.language.arguments import (
     NUMBER,
     TEXT,
     Argument,
-    Call,
 )
-from vsop.language.registry import Clause, Command, Kind, operand
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
     from vsop.algebra.value import Value
@@ -70,7 +70,7 @@ _ORDER_COLUMNS = [
     Clause("quantity", COLUMN, 'Below 0, the row is a return; by default "quantity" or "qty".'),
 ]
 ORDER_CLAUSES = [*_ORDER_COLUMNS, *_FILE_CLAUSES]
-"""For other commands that read orders, with `vsop.workspace.loading.load`."""
+"""For other commands that read orders, with `Workspace.load`."""
 
 
 def _declare_load(layout: Layout, summary: str, example: str, own: list[Clause]) -> None:
@@ -79,9 +79,7 @@ def _declare_load(layout: Layout, summary: str, example: str, own: list[Clause])
 
     @Command(f"load {layout}", summary, example, source, clauses, has_value=True)
     def run(call: Call) -> Value | None:
-        from vsop.workspace.loading import load
-
-        value = load(call.workspace, layout, call.operand, call.options).value
+        value = call.workspace.load(layout, call.operand, call.options).value
         if call.assigned:
             return value
         # The notes say what was read; forty records on the screen would only bury them.

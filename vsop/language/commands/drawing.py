@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Value
-from vsop.language.arguments import ITEMS, NEW_FILE, VALUE, Call
-from vsop.language.registry import SWITCHES, Clause, Command, Entry, operand
+from vsop.language.registry import NEW_FILE, SWITCHES, Clause, Command, Entry, operand
+from vsop.language.run.arguments import ITEMS, VALUE
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
-    from vsop.formats.drawing.plot import Drawing
+    from vsop.drawing.plot import Drawing
 
 
 @Command(
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 )
 def plot(call: Call) -> Drawing | None:
     """Draws a value, for the terminal or into a file."""
-    from vsop.formats.drawing.plot import plot
+    from vsop.drawing.plot import plot
 
     drawing = plot(call.operand, "digits" in call.switches, "bdd" in call.switches, **call.options)
     if call.into is None:
@@ -42,6 +43,6 @@ def plot(call: Call) -> Drawing | None:
 @Entry(SWITCHES, "plot", "", "The diagram, as plot draws it.", "print /plot a b + c")
 def print_plot(value: Value) -> list[str]:
     """The diagram."""
-    from vsop.formats.drawing.plot import plot
+    from vsop.drawing.plot import plot
 
     return [f"{plot(value)}\n"]

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
-from vsop.language.arguments import NEW_FILE, RECORD, SYNTAX, Call
 from vsop.language.commands.recommendation import RECOMMEND_CLAUSES, recommend_options
-from vsop.language.registry import Clause, Command, operand
-from vsop.language.syntax import Node
+from vsop.language.registry import NEW_FILE, Clause, Command, operand
+from vsop.language.run.arguments import RECORD, SYNTAX
+from vsop.language.run.call import Call
+from vsop.language.syntax.tree import Tree
 
 if TYPE_CHECKING:
-    from vsop.formats.drawing.explanation import Explanation
-    from vsop.language.expressions import Evaluator
+    from vsop.explanation.page import Explanation
+    from vsop.language.run.expressions import Evaluator
 
 _INTO = Clause("into", NEW_FILE, "Writes an .html page to step through, or the text as .txt.")
 
@@ -27,7 +28,7 @@ _INTO = Clause("into", NEW_FILE, "Writes an .html page to step through, or the t
 )
 def explain(call: Call) -> Explanation | None:
     """Explains the operation that an expression carries out last."""
-    from vsop.formats.drawing.explain_operation import explain
+    from vsop.explanation.operation_steps import explain
 
     argument = call.operand
     with call.at(""):
@@ -46,7 +47,7 @@ def explain(call: Call) -> Explanation | None:
 )
 def explain_recommend(call: Call) -> Explanation | None:
     """Explains the search from one record."""
-    from vsop.formats.drawing.explain_search import explain_recommend
+    from vsop.explanation.search_steps import explain_recommend
 
     return _deliver(call, explain_recommend(call.operand, **recommend_options(call)))
 
@@ -59,14 +60,14 @@ def _deliver(call: Call, explanation: Explanation) -> Explanation | None:
     return None
 
 
-def _last_operation(evaluator: Evaluator, node: Node) -> tuple[Value, str, Value | None]:
+def _last_operation(evaluator: Evaluator, node: Tree) -> tuple[Value, str, Value | None]:
     """Its left operand, its name, and its right operand if it has one."""
     while node.type == "bracketed":
         node = node.children[1]
     parts, universe = node.children, evaluator.universe
 
     def without_last(count: int) -> Value:
-        return evaluator.value(Node(node.type, parts[:-count]))
+        return evaluator.value(Tree(node.type, parts[:-count]))
 
     if node.type in ("sum", "meet", "signed"):
         return without_last(2), evaluator.text(parts[-2]), evaluator.value(parts[-1])

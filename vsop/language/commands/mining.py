@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
-from vsop.language.arguments import COUNT, FLAG, NUMBER, SHARE, VALUE, Call, choice_kind
 from vsop.language.commands.methods import method
 from vsop.language.registry import FUNCTIONS, Clause, Command, Entry, operand
+from vsop.language.run.arguments import COUNT, FLAG, NUMBER, SHARE, VALUE, choice_kind
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
-    from vsop.analysis.table import Table
+    from vsop.results.table import Table
     from vsop.workspace.workspace import Workspace
 
 _F = "F = 3 bread jam milk + 2 bread milk + bread jam tea + 2 milk tea\n"
@@ -38,7 +39,7 @@ _SIZE = Clause("size", COUNT, "At most this many items.", "max_size")
 )
 def patterns(call: Call) -> Table | Value:
     """Mines patterns, and lists them only if the table is wanted."""
-    from vsop.analysis.mining import frequent_patterns, patterns
+    from vsop.mining.patterns import frequent_patterns, patterns
 
     find = frequent_patterns if call.assigned and call.into is None else patterns
     return find(call.operand, **call.options)
@@ -61,7 +62,7 @@ def patterns(call: Call) -> Table | Value:
 )
 def rules(call: Call) -> Table:
     """Mines rules."""
-    from vsop.analysis.mining import rules
+    from vsop.mining.patterns import rules
 
     options = dict(call.options)
     at_least = {"lift": options.pop("lift")} if "lift" in options else {}
@@ -91,7 +92,7 @@ _miner("M", "maximal", False, "The sets of FreqPatA that are inside no other.")
 )
 def lcm(workspace: Workspace, *literals: str | int) -> Value:
     """Mines a file."""
-    from vsop.formats.lcm import lcm
+    from vsop.interop.lcm import lcm
 
     match literals:
         case (str(mode), str(data), int(least)):

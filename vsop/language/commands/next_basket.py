@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from vsop.errors import VsopError
-from vsop.language.arguments import (
+from vsop.language.commands.data import ORDER_CLAUSES
+from vsop.language.registry import Clause, Command, Kind, operand
+from vsop.language.run.arguments import (
     COUNT,
     COUNTS,
     FILE,
@@ -16,15 +18,13 @@ from vsop.language.arguments import (
     RECORD,
     USER,
     WORD,
-    Call,
     choice_kind,
 )
-from vsop.language.commands.data import ORDER_CLAUSES
-from vsop.language.registry import Clause, Command, Kind, operand
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
     from vsop.algebra.value import Value
-    from vsop.analysis.table import Table
+    from vsop.results.table import Table
 
 # Spelt out, so that help and completion need not load PyTorch.
 MODEL_NAMES = (
@@ -61,9 +61,7 @@ def _load_orders(call: Call) -> dict[str, Any]:
     given = [clause for clause in ORDER_CLAUSES if clause.parameter in options]
     clauses = {clause.parameter: options.pop(clause.parameter) for clause in given}
     if call.operand is not None:
-        from vsop.workspace.loading import load
-
-        if load(call.workspace, "orders", call.operand, clauses).history is None:
+        if call.workspace.load("orders", call.operand, clauses).history is None:
             raise VsopError("these orders have no users", 'name their column: user "COLUMN"')
     elif given:
         hint = f'name one first: {call.command.name} "FILE" {given[0].word} ...'

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vsop.algebra.text import count_text
+from vsop.algebra.plain_format import count_text
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
 from vsop.language.registry import FUNCTIONS, SWITCHES, Entry
@@ -15,10 +15,10 @@ _FACTORED = "symbol a b c d\nprint /{} (a + 1)(b + c d)"
 
 
 def switch(name: str, example: str, summary: str, parameter: str = "") -> None:
-    """Declares the switch of one of the formats in `vsop.formats.printing`."""
+    """Declares the switch of one of the formats in `vsop.interop.printing`."""
 
     def run(value: Value) -> Iterable[str]:
-        from vsop.formats.printing import FORMATS
+        from vsop.interop.printing import FORMATS
 
         return FORMATS[name](value)
 
@@ -59,8 +59,8 @@ switch("exports", _FACTORED, "The same as /export, below a line of all symbols."
 )
 def import_file(workspace: Workspace, *literals: str | int) -> Value:
     """Reads an export file."""
-    from vsop.formats.exports import from_export
-    from vsop.formats.files import read_bytes
+    from vsop.data.files import read_bytes
+    from vsop.interop.exports import from_export
 
     if len(literals) != 1 or not isinstance(literals[0], str):
         raise VsopError("Import takes one file name", 'write Import("FILE")')

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from vsop.language.arguments import COUNT, ITEMS, NUMBER, RECORD, USER, VALUE, Call
 from vsop.language.registry import Clause, Command, operand
+from vsop.language.run.arguments import COUNT, ITEMS, NUMBER, RECORD, USER, VALUE
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
-    from vsop.analysis.table import Table
+    from vsop.results.table import Table
 
 RECORDS = operand(RECORD, "The record to change. Each term of a sum is a record of its own.")
 PROTECTION = [
@@ -61,7 +62,7 @@ def recommend_options(call: Call) -> dict[str, Any]:
 )
 def recommend(call: Call) -> Table:
     """Runs `recommend`."""
-    from vsop.analysis.recommendation import recommend
+    from vsop.recommendation.exact_search import recommend
 
     options = recommend_options(call)
     if "source" not in call.options and not call.workspace.classes()[0]:
@@ -89,7 +90,7 @@ def recommend(call: Call) -> Table:
 )
 def advise(call: Call) -> Table:
     """Runs `advise`."""
-    from vsop.analysis.advice import advise
+    from vsop.recommendation.advice import advise
 
     options = dict(call.options)
     for parameter, register in (("toward", "C_alpha"), ("against", "C_beta")):

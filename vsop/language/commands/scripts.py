@@ -1,7 +1,9 @@
 """Commands that steer a script."""
 
-from vsop.language.arguments import WORD, Call
 from vsop.language.registry import Command, Kind, operand
+from vsop.language.run.arguments import WORD
+from vsop.language.run.call import Call
+from vsop.language.run.interpreter import Exit
 
 _SCRIPT = Kind('"FILE"', lambda argument: argument.workspace.find(WORD.read(argument)))
 
@@ -15,13 +17,11 @@ _SCRIPT = Kind('"FILE"', lambda argument: argument.workspace.find(WORD.read(argu
 )
 def source(call: Call) -> None:
     """Runs another script in this workspace."""
-    call.calculator.execute_file(call.operand)
+    call.runner.execute_file(call.operand)
 
 
 @Command("exit", "Ends the run, also from a sourced file.", 'print "goodbye"\nexit')
 @Command("quit", "The same as exit.", 'print "goodbye"\nquit')
 def leave(call: Call) -> None:
     """Ends the run."""
-    from vsop.language.calculator import Exit
-
     raise Exit

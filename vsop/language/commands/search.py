@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError
-from vsop.language.arguments import COUNT, FLAG, ITEMS, USER, VALUE, Call, choice_kind
 from vsop.language.registry import Clause, Command, operand
+from vsop.language.run.arguments import COUNT, FLAG, ITEMS, USER, VALUE, choice_kind
+from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
-    from vsop.analysis.table import Table
+    from vsop.results.table import Table
 
 _HOW_MANY = operand(COUNT, "How many terms; by default 1.", required=False)
 _FROM = Clause("from", VALUE, "The terms to choose from.", "value", required=True)
@@ -31,7 +32,7 @@ _FROM = Clause("from", VALUE, "The terms to choose from.", "value", required=Tru
 )
 def best(call: Call) -> Table:
     """Ranks terms."""
-    from vsop.analysis.ranking import best
+    from vsop.families.best import best
 
     options = dict(call.options)
     if "user" in options:
@@ -57,7 +58,7 @@ def best(call: Call) -> Table:
 )
 def sample(call: Call) -> Table:
     """Draws terms."""
-    from vsop.analysis.ranking import sample
+    from vsop.families.best import sample
 
     return sample(count=_count(call), **call.options)
 

@@ -1,0 +1,60 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vsop.data.grid import split
+
+
+def rows_of(text, separator=","):
+    grid = split(text.encode(), separator)
+    return list(zip(grid.lines.tolist(), grid.head(len(grid)), strict=True))
+
+
+@given(
+    st.lists(st.lists(st.text('ab é",;\t\n', max_size=5), min_size=1, max_size=4), max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_reads_what_the_csv_module_writes(rows, separator, quoting):
+    text, expected = io.StringIO(), []
+    writer = csv.writer(text, delimiter=separator, quoting=quoting, lineterminator="\n")
+    for row in rows:
+        expected.append((text.getvalue().count("\n") + 1, [cell.strip() for cell in row]))
+        writer.writerow(row)
+    found = rows_of(text.getvalue(), separator)
+    assert [row for row in found if any(row[1])] == [row for row in expected if any(row[1])]
+
+
+@given(st.text('a ",\t\n\0', max_size=30), st.sampled_from(", \t\n"))
+def test_any_text_gives_rows_in_order(text, separator):
+    rows = rows_of(text, separator)
+    lines = [line for line, _ in rows]
+    assert lines == sorted(set(lines))
+    assert sum(cell.count("a") for _, row in rows for cell in row) == text.count("a")
+
+
+@pytest.mark.parametrize(
+    ("text", "separator", "rows"),
+    [
+        ('  1  2 "a b" \n\n3', " ", [(1, ["1", "2", "a b"]), (3, ["3"])]),
+        ('a, "b,c" ,12" pizza', ",", [(1, ["a", "b,c", '12" pizza'])]),
+        ('"Best" tea,"a" or "b"', ",", [(1, ['"Best" tea', '"a" or "b"'])]),
+    ],
+)
+def test_loose_spellings(text, separator, rows):
+    assert rows_of(text, separator) == rows
+
+
+def test_an_unclosed_quote_damages_only_its_row():
+    grid = split(b'a,b\n"c,d\ne,"f"\n', ",")
+    assert [rows.tolist() for rows in grid.damage.values()] == [[1]]
+    assert grid.row(2) == ["e", "f"]
+
+
+def test_equal_cells_share_a_code_as_the_table_grows():
+    line = ",".join(f"{n:0{n % 12}}" for n in range(3000))
+    grid = split(f"{line}\n{line}".encode(), ",")
+    assert grid.codes.tolist() == [*range(1, 3001)] * 2

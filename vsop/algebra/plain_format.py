@@ -1,0 +1,78 @@
+"""The plain format of a value, and the rule by which long lines wrap."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from vsop.algebra.measured import Measured
+from vsop.algebra.names import integer_text
+from vsop.errors import VsopError
+from vsop.kernel.store.diagram import Terms
+from vsop.limits import MAX_LISTED_TERMS
+
+GAP = "\0"  # no spelt name holds this character
+WRAP_COLUMN = 70
+SHOWN_TERMS = 40
+_LINE = re.compile(f"{GAP}((?s:.){{0,{WRAP_COLUMN - 2}}}[^{GAP}]*)")
+
+
+def wrap(pieces: Iterable[str]) -> Iterator[str]:
+    """Turns each `GAP` of one line into a space, or from column 70 on into a new line."""
+    column = 0
+    for piece in pieces:
+        if (gap := piece.find(GAP, max(0, WRAP_COLUMN - column))) < 0:
+            column += len(piece)
+        else:
+            *lines, last = _LINE.findall(piece, gap)
+            piece, column = "\n  ".join([piece[:gap], *lines, last]), 2 + len(last)
+        yield piece.replace(GAP, " ")
+
+
+def require_listable(count: int) -> None:
+    """Refuses to list more terms than anyone could wait for."""
+    if count > MAX_LISTED_TERMS:
+        raise VsopError(
+            f"there are {integer_text(count)} terms, and at most {MAX_LISTED_TERMS:,} are listed",
+            "look at some of them with sample or best, or narrow them down with where",
+        )
+
+
+def plain_pieces(
+    value: Measured, magnitude: Callable[[int], str] = integer_text, limit: int | None = None
+) -> Iterator[str]:
+    """The plain format of the first `limit` terms, in pieces for `wrap`."""
+    if not value:
+        yield " 0"
+        return
+    universe = value.universe
+    diagram = value.diagram()
+    labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
+    terms = Terms(diagram, labels, limit)
+    plus, minus = GAP + "+", GAP + "-"
+
+    def head(weight: int, has_symbols: bool) -> str:
+        sign = plus if weight > 0 else minus
+        return sign if has_symbols and abs(weight) == 1 else sign + GAP + magnitude(abs(weight))
+
+    yield terms.text(head).removeprefix(plus)
+    while piece := terms.text(head):
+        yield piece
+
+
+def plain_text(value: Measured) -> Iterator[str]:
+    """All terms in the plain format, in pieces, without a line end."""
+    require_listable(value.count())
+    return wrap(plain_pieces(value))
+
+
+def count_text(value: Measured) -> list[str]:
+    """The line of `print /count`, which is too common to wait for the other formats to load."""
+    return [f"   {integer_text(value.count())}\n"]
+
+
+def preview(value: Measured) -> str:
+    """The plain format; beyond 40 terms, the first 40 and the exact count."""
+    count = value.count()
+    rest = [f"{GAP}... ({integer_text(count)} terms)"] if count > SHOWN_TERMS else []
+    return "".join(wrap([*plain_pieces(value, limit=SHOWN_TERMS), *rest]))

@@ -1,1 +1,0 @@
-"""Questions asked of values: recommendations, patterns, rankings, explanations."""

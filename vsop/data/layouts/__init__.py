@@ -1,0 +1,1 @@
+"""From cells to records: baskets, tables, texts and orders."""

@@ -1,0 +1,1 @@
+"""`plot`: diagrams as text for the terminal, and as pictures."""

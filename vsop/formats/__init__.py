@@ -1,1 +1,0 @@
-"""Data readers, exports, print formats and drawings."""

@@ -1,1 +1,0 @@
-"""Diagrams and explained steps, as text for the terminal, as pictures and as pages."""

@@ -1,0 +1,1 @@
+"""Help, the lessons and their tutor."""

@@ -1,0 +1,1 @@
+"""The formats of other programs: VSOP, Graphillion and data frames."""

@@ -1,0 +1,1 @@
+"""Fast loops for the readers and writers of files."""

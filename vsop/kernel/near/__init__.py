@@ -1,0 +1,1 @@
+"""The terms within a few edits of a record."""

@@ -1,0 +1,270 @@
+"""The terms of a value side by side, and their comparison with a record as rows of a table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import cython
+
+from vsop.errors import VsopError
+from vsop.kernel.ops.from_rows import build
+
+if cython.compiled:
+    from cython.cimports.cpython.exc import PyErr_CheckSignals
+    from cython.cimports.cpython.ref import Py_INCREF
+    from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
+    from cython.cimports.vsop.kernel.near.walk import Reach
+    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node
+    from cython.cimports.vsop.kernel.store.store import LEAF, ZERO, Store
+else:
+    from vsop.kernel.near.walk import Reach
+    from vsop.kernel.store.buffers import Ints, Longs, Node
+    from vsop.kernel.store.store import LEAF, ZERO, Store
+
+
+class Listing:
+    """The terms of `f` of the least weight or more. It holds no node ids.
+
+    Terms are numbered in print order. Their places put the longest first, then the heaviest.
+
+    Attributes:
+        symbols: Those of term `t`, top first, are `symbols[starts[t]:starts[t + 1]]`.
+        ranks: By term, the index of its weight in `weights`, which fall.
+        order: By place, the term.
+    """
+
+    def __init__(self, store: Store, f: int, least: int, most_symbols: int) -> None:
+        self.symbols = Ints()
+        self.starts = Ints(1)
+        self.ranks = Ints()
+        self.read(store, f, least, most_symbols)
+        self.count = self.ranks.size
+        self.sort(store)
+
+    def read(self, store: Store, f: cython.int, least: Any, most_symbols: cython.Py_ssize_t) -> int:
+        """Follows every path. The store's marks number the leaves from 1, or are -1 if light."""
+        if store.marks.size < store.used:
+            store.marks = Ints(store.capacity)
+        marks: Ints = store.marks
+        leaves: Ints = Ints()
+        path: Ints = Ints()
+        index: cython.Py_ssize_t
+        met = []
+        try:
+            while f != ZERO or path.size:
+                if f == ZERO:
+                    path.size -= 1
+                    f = store.nodes[path.data[path.size]].low
+                    continue
+                x: Node = store.nodes[f]
+                if x.symbol != LEAF:
+                    path.push(f)
+                    f = x.high
+                    continue
+                store.step()
+                if not marks.data[f]:
+                    leaves.push(f)
+                    met.append(store.weight(f))
+                    marks.data[f] = leaves.size if store.weight(f) >= least else -1
+                if marks.data[f] > 0:
+                    start: cython.Py_ssize_t = self.symbols.size
+                    if start + path.size > most_symbols:
+                        raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
+                    self.symbols.resize(start + path.size)
+                    for index in range(path.size):
+                        self.symbols.data[start + index] = store.nodes[path.data[index]].symbol
+                    self.starts.push(self.symbols.size)
+                    self.ranks.push(marks.data[f] - 1)
+                f = ZERO
+        finally:
+            for index in range(leaves.size):
+                marks.data[leaves.data[index]] = 0
+        self.weights = sorted(met, reverse=True)
+        rank_of = {weight: rank for rank, weight in enumerate(self.weights)}
+        for index in range(leaves.size):
+            leaves.data[index] = rank_of[met[index]]
+        for index in range(self.ranks.size):
+            self.ranks.data[index] = leaves.data[self.ranks.data[index]]
+        return 0
+
+    def sort(self, store: Store) -> int:
+        """Gives the terms their places."""
+        shortfalls: Ints = Ints(self.count)
+        longest: cython.int = 0
+        term: cython.int
+        for term in range(self.count):
+            longest = max(longest, self.starts.data[term + 1] - self.starts.data[term])
+        for term in range(self.count):
+            shortfalls.data[term] = longest - self.starts.data[term + 1] + self.starts.data[term]
+        self.order = _sorted(store, _sorted(store, _upto(self.count), self.ranks), shortfalls)
+        return 0
+
+    def arrays(self) -> tuple[memoryview, memoryview, memoryview, list[int]]:
+        """`symbols`, `starts`, `ranks` and `weights`, for NumPy."""
+        return self.symbols.view(), self.starts.view(), self.ranks.view(), self.weights
+
+    def size_at(self, place: cython.int) -> int:
+        """The number of symbols of the term at a place."""
+        term: cython.int = self.order.data[place]
+        return cython.cast(cython.int, self.starts.data[term + 1] - self.starts.data[term])
+
+    def ranked(self, store: Store, places: Ints, edits: Ints) -> Ints:
+        """The terms at rising places, put in order of their edits and then of falling weight."""
+        ranks: Ints = Ints(places.size)
+        index: cython.Py_ssize_t
+        for index in range(places.size):
+            ranks.data[index] = self.ranks.data[self.order.data[places.data[index]]]
+        terms: Ints = _sorted(store, _sorted(store, _upto(places.size), ranks), edits)
+        for index in range(places.size):
+            terms.data[index] = self.order.data[places.data[terms.data[index]]]
+        return terms
+
+    def rows(
+        self, terms: Ints, reach: Reach, record: Sequence[int], heading: Any, names: list[str]
+    ) -> list[tuple[Any, ...]]:
+        """For each term: the heading, the names added and deleted, its own, and its weight."""
+        rows = []
+        added: Ints = Ints()
+        deleted: Ints = Ints()
+        held: Ints = Ints()
+        for number in record:
+            held.push(number)
+        reach.hold(record, True)
+        seen: Ints = Ints(reach.marks.size)
+        index: cython.Py_ssize_t
+        at: cython.Py_ssize_t
+        symbol: cython.int
+        try:
+            for index in range(terms.size):
+                if cython.compiled and index & 1023 == 1023:
+                    PyErr_CheckSignals()
+                term: cython.int = terms.data[index]
+                start: cython.int = self.starts.data[term]
+                added.size = deleted.size = 0
+                for at in range(start, self.starts.data[term + 1]):
+                    symbol = self.symbols.data[at]
+                    seen.data[symbol] = index + 1
+                    if not reach.is_held(symbol):
+                        added.push(symbol)
+                for at in range(held.size):
+                    if seen.data[held.data[at]] != index + 1:
+                        deleted.push(held.data[at])
+                row = (
+                    heading,
+                    _named(added, 0, added.size, names),
+                    _named(deleted, 0, deleted.size, names),
+                    _named(self.symbols, start, self.starts.data[term + 1] - start, names),
+                    self.weights[self.ranks.data[term]],
+                )
+                rows.append(_untracked(row))
+        finally:
+            reach.hold(record, False)
+        return rows
+
+
+def compared(
+    store: Store, f: int, reach: Reach, record: Sequence[int], most_symbols: int
+) -> tuple[Listing, Ints]:
+    """A listing of `f`, and all its terms in order of their distance from a record."""
+    listing: Listing = Listing(store, f, reach.least, most_symbols)
+    edits: Ints = Ints(listing.count)
+    size: cython.int = len(record)
+    place: cython.int
+    at: cython.int
+    reach.hold(record, True)
+    for place in range(listing.count):
+        term: cython.int = listing.order.data[place]
+        edits.data[place] = size
+        for at in range(listing.starts.data[term], listing.starts.data[term + 1]):
+            edits.data[place] += -1 if reach.is_held(listing.symbols.data[at]) else 1
+    reach.hold(record, False)
+    return listing, listing.ranked(store, _upto(listing.count), edits)
+
+
+def summed(store: Store, chosen: Sequence[tuple[Listing, Ints]]) -> int:
+    """The sum of some terms of some listings, with their weights."""
+    code_of: Ints = Ints(store.levels.size)  # from 1
+    offsets: Longs = Longs(1)
+    codes: Ints = Ints()
+    symbols: list[int] = []
+    weights = []
+    listing: Listing
+    terms: Ints
+    index: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    for listing, terms in chosen:
+        for index in range(terms.size):
+            store.step()
+            term: cython.int = terms.data[index]
+            for at in range(listing.starts.data[term], listing.starts.data[term + 1]):
+                symbol: cython.int = listing.symbols.data[at]
+                if not code_of.data[symbol]:
+                    symbols.append(symbol)
+                    code_of.data[symbol] = len(symbols)
+                codes.push(code_of.data[symbol] - 1)
+            offsets.push(codes.size)
+            weights.append(listing.weights[listing.ranks.data[term]])
+    return build(store, symbols, offsets.view(), codes.view(), weights)
+
+
+@cython.cfunc
+def _named(
+    symbols: Ints, start: cython.Py_ssize_t, count: cython.Py_ssize_t, names: list[str]
+) -> tuple[str, ...]:
+    at: cython.Py_ssize_t
+    if cython.compiled:
+        named = PyTuple_New(count)
+        for at in range(count):
+            name = names[symbols.data[start + at]]
+            Py_INCREF(name)
+            PyTuple_SET_ITEM(named, at, name)
+    else:
+        named = tuple([names[symbols.data[start + at]] for at in range(count)])
+    return _untracked(named)
+
+
+@cython.cfunc
+@cython.inline
+def _untracked(cells: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Spares Python's collector a tuple that can be in no cycle."""
+    if cython.compiled and cells:
+        PyObject_GC_UnTrack(cells)  # noqa: F821 - listing.pxd declares it
+    return cells
+
+
+@cython.cfunc
+def _upto(count: cython.int) -> Ints:
+    numbers: Ints = Ints(count)
+    number: cython.int
+    for number in range(count):
+        numbers.data[number] = number
+    return numbers
+
+
+@cython.cfunc
+def _sorted(store: Store, numbers: Ints, keys: Ints) -> Ints:
+    """A stable radix sort of `numbers` by `keys[number]`, which passes over bytes that agree."""
+    varying: cython.int = 0
+    index: cython.Py_ssize_t
+    for index in range(keys.size):
+        varying |= keys.data[index] ^ keys.data[0]
+    shift: cython.int
+    digit: cython.int
+    for shift in range(0, 32, 8):
+        if not varying >> shift & 255:
+            continue
+        starts: Ints = Ints(257)
+        for index in range(keys.size):
+            starts.data[(keys.data[index] >> shift & 255) + 1] += 1
+        for digit in range(256):
+            starts.data[digit + 1] += starts.data[digit]
+        moved: Ints = Ints(numbers.size)
+        for index in range(numbers.size):
+            if index & 0xFFFFF == 0xFFFFF:
+                store.poll()
+            digit = keys.data[numbers.data[index]] >> shift & 255
+            moved.data[starts.data[digit]] = numbers.data[index]
+            starts.data[digit] += 1
+        numbers = moved
+    return numbers

@@ -1,0 +1,18 @@
+cimport cython
+from vsop.kernel.store.buffers cimport Ints
+from vsop.kernel.store.store cimport Store
+
+@cython.final
+cdef class Reach:
+    cdef public int adds
+    cdef public int deletions
+    cdef readonly object least
+    cdef long long least_small
+    cdef Ints marks
+    cdef bint guarded
+    cdef readonly long long steps
+    cdef bint is_heavy(self, Store store, int leaf) except -1
+    cdef bint is_kept(self, int symbol) noexcept
+    cdef bint is_barred(self, int symbol) noexcept
+    cdef bint is_held(self, int symbol) noexcept
+    cdef int hold(self, object record, bint held) except -1

@@ -1,0 +1,21 @@
+from vsop.kernel.store.store cimport Store
+
+cpdef enum Rule:
+    ADD = 1
+    SUBTRACT
+    MULTIPLY
+    DIVIDE
+    LEAST
+    UNION
+    EXCLUSIVE
+    KEEP
+    DROP
+    PRESENT
+    DIGIT
+    COMPARE = 16
+    FILTER = 24
+
+cpdef bint holds(int relation, int sign) noexcept
+cpdef int combine(Store store, int rule, int f, int g) except -1
+cpdef int broadcast(Store store, int rule, int f, int leaf) except -1
+cpdef int plain(Store store, int f) except -1

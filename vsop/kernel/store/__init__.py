@@ -1,0 +1,1 @@
+"""Nodes, their tables and their collection."""

@@ -1,0 +1,214 @@
+"""A copy of some values' nodes, children first, that no collection or reordering can disturb."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import cython
+
+if cython.compiled:
+    from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, leaf_weight
+else:
+    from vsop.kernel.store.buffers import Ints, Node, Nodes
+    from vsop.kernel.store.store import LEAF, ONE, ZERO, Store, leaf_weight
+
+SCAN_SHARE = 64
+LEAST_SCANNED = 1 << 14
+TEXT_PIECE = 1 << 14
+
+
+class Diagram:
+    """Nodes numbered from 0, starting with the leaves 0 and 1. A leaf has symbol 0.
+
+    In compiled code, `nodes[index].next` is the node's id in the store when it was copied.
+    """
+
+    def __init__(self, buffer: Nodes, bigs: list[int], roots: list[int]) -> None:
+        self.buffer = buffer
+        self.nodes = buffer.data
+        self.size = buffer.size
+        self.bigs = bigs
+        self.roots = roots
+        self.root = roots[0] if roots else ZERO
+
+    def weight(self, index: cython.int) -> Any:
+        """The weight of a leaf."""
+        if not 0 <= index < self.size or self.nodes[index].symbol != LEAF:
+            raise IndexError(f"node {index} is no leaf")
+        return leaf_weight(self.nodes[index], self.bigs)
+
+    def weights(self) -> dict[int, int]:
+        """The weight of every leaf, by its number."""
+        return {
+            index: self.weight(index) for index in range(self.size) if not self.nodes[index].symbol
+        }
+
+    def fields(self) -> memoryview:
+        """Four integers for each node: symbol, low child, high child, and one to skip."""
+        return self.buffer.view()
+
+    def columns(self) -> tuple[memoryview, memoryview, memoryview]:
+        """The symbol, low child and high child of every node. A leaf's children mean nothing."""
+        fields = self.fields()
+        return fields[0::4], fields[1::4], fields[2::4]
+
+    def symbols(self) -> dict[int, int]:
+        """How many nodes each symbol in use has."""
+        index: cython.int
+        last: cython.int = 0
+        for index in range(self.size):
+            last = max(last, self.nodes[index].symbol)
+        if self.size < last // 8:
+            found: dict[int, int] = {}
+            for index in range(self.size):
+                found[self.nodes[index].symbol] = found.get(self.nodes[index].symbol, 0) + 1
+            del found[LEAF]
+            return found
+        counts: Ints = Ints(last + 1)
+        for index in range(self.size):
+            counts.data[self.nodes[index].symbol] += 1
+        return {index: counts.data[index] for index in range(1, last + 1) if counts.data[index]}
+
+
+def flatten(store: Store, roots: Sequence[int]) -> Diagram:
+    """Copies all nodes under `roots`, in time that does not depend on the rest of the store."""
+    if store.marks.size < store.used:
+        store.marks = Ints(store.capacity)
+    numbers: Ints = store.marks
+    copies: Nodes = Nodes(2)
+    copies.data[ONE].low = copies.data[ONE].next = numbers.data[ONE] = ONE
+    path: Ints = Ints()
+    enough: cython.int = max(store.used // SCAN_SHARE, LEAST_SCANNED)
+    f: cython.int
+    try:
+        for root in roots:
+            path.push(root)
+            while path.size:
+                f = path.data[path.size - 1]
+                x: Node = store.nodes[f]
+                if f == ZERO or numbers.data[f]:
+                    path.size -= 1
+                elif x.symbol != LEAF and not numbers.data[x.high]:
+                    path.push(x.high)
+                elif x.symbol != LEAF and x.low != ZERO and not numbers.data[x.low]:
+                    path.push(x.low)
+                else:
+                    store.step()
+                    copy: cython.int = copies.size
+                    if copy == enough:
+                        return _scan(store, roots)
+                    if copy == copies.capacity:
+                        copies.resize(copy + 1)
+                    copies.size = copy + 1
+                    copies.data[copy] = x
+                    copies.data[copy].next = f
+                    if x.symbol != LEAF:
+                        copies.data[copy].low = numbers.data[x.low]
+                        copies.data[copy].high = numbers.data[x.high]
+                    numbers.data[f] = copy
+                    path.size -= 1
+        return Diagram(copies, store.bigs, [numbers.data[root] for root in roots])
+    finally:
+        for f in range(copies.size):
+            numbers.data[copies.data[f].next] = 0
+
+
+@cython.cfunc
+def _scan(store: Store, roots: Sequence[int]) -> Diagram:
+    """Flattens a large share of the store by reading it in order, not by following edges."""
+    numbers: Ints = Ints(max(roots) + 1)
+    f: cython.int
+    for f in roots:
+        numbers.data[f] = ONE
+    count: cython.int = 2
+    for f in range(numbers.size - 1, ONE, -1):
+        if numbers.data[f]:
+            store.step()
+            count += 1
+            if store.nodes[f].symbol != LEAF:
+                numbers.data[store.nodes[f].low] = numbers.data[store.nodes[f].high] = ONE
+    copies: Nodes = Nodes(count)
+    numbers.data[ZERO], numbers.data[ONE] = ZERO, ONE
+    count = ONE
+    for f in range(ONE, numbers.size):
+        if numbers.data[f]:
+            store.step()
+            x: Node = store.nodes[f]
+            copies.data[count] = x
+            copies.data[count].next = f
+            if x.symbol != LEAF:
+                copies.data[count].low = numbers.data[x.low]
+                copies.data[count].high = numbers.data[x.high]
+            numbers.data[f] = count
+            count += 1
+    return Diagram(copies, store.bigs, [numbers.data[root] for root in roots])
+
+
+@cython.final
+@cython.cclass
+class Terms:
+    """The terms of a diagram in print order: the labels of each one's symbols, and its weight."""
+
+    diagram: Diagram
+    labels: Any  # by symbol
+    chosen: list[Any]
+    path: Ints  # the nodes whose high edge leads to `position`
+    position: cython.int
+    left: cython.longlong  # terms until the limit; negative if there is none
+
+    def __init__(self, diagram: Diagram, labels: Any, limit: int | None = None) -> None:
+        self.left = -1 if limit is None else limit
+        self.diagram = diagram
+        self.labels = labels
+        self.chosen = []
+        self.path = Ints()
+        self.position = diagram.root
+
+    def __iter__(self) -> Terms:
+        return self
+
+    def __next__(self) -> tuple[tuple[Any, ...], int]:
+        leaf: cython.int = self.advance()
+        if leaf == ZERO:
+            raise StopIteration
+        return tuple(self.chosen), leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
+
+    def text(self, head: Callable[[int, bool], str]) -> str:
+        """Some more terms, each as `head(weight, has_symbols)` and then its labels."""
+        pieces: list[str] = []
+        heads: dict[int, str] = {}
+        room: cython.Py_ssize_t = TEXT_PIECE
+        while room > 0:
+            leaf: cython.int = self.advance()
+            if leaf == ZERO:
+                break
+            key = leaf if self.path.size else ZERO
+            start = heads.get(key)
+            if start is None:
+                start = heads[key] = head(self.diagram.weight(leaf), self.path.size > 0)
+            pieces.append(start)
+            pieces.extend(self.chosen)
+            room -= len(start) + self.path.size
+        return "".join(pieces)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def advance(self) -> cython.int:
+        """Goes to the next term, and gives its leaf; `ZERO` at the end."""
+        if not self.left:
+            return ZERO
+        self.left -= 1
+        f: cython.int = self.position
+        while f == ZERO:
+            if not self.path.size:
+                return ZERO
+            self.path.size -= 1
+            self.chosen.pop()
+            f = self.diagram.nodes[self.path.data[self.path.size]].low
+        while self.diagram.nodes[f].symbol != LEAF:
+            self.path.push(f)
+            self.chosen.append(self.labels[self.diagram.nodes[f].symbol])
+            f = self.diagram.nodes[f].high
+        self.position = ZERO
+        return f

@@ -1,0 +1,1 @@
+"""How the symbols of a family depend on one another."""

@@ -1,0 +1,1 @@
+"""Commands that count within a family, and that make families from graphs and formulas."""

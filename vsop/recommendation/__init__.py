@@ -1,0 +1,1 @@
+"""Changes to a record: `recommend`, which is exact, and `advise`, which fits a score."""

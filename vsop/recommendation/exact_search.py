@@ -1,0 +1,178 @@
+"""The smallest changes that turn a record into a term of a value (Shirai et al., 2012)."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from vsop.algebra.value import Value
+from vsop.kernel.near.term_list import summed
+from vsop.recommendation import changes
+from vsop.recommendation.changes import Items, Names
+from vsop.recommendation.neighbours import Finder, Rules, check_answers
+from vsop.recommendation.shortfall import why_none
+from vsop.results.table import Table
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+COLUMNS = ("record", "add", "del", "result", "weight")
+
+
+def recommend(
+    record: Value,
+    source: Value,
+    *,
+    add: int = 1,
+    delete: int = 1,
+    min_weight: int = 1,
+    top: int | None = None,
+    keep: Items = (),
+    allow: Items | None = None,
+    forbid: Items = (),
+    ignore: Items = (),
+    budget: Decimal | float | str | None = None,
+    scores: Mapping[str, float] | None = None,
+    label: str = "",
+) -> Recommendations:
+    """Every term of `source`, other than the record, that a few edits turn the record into.
+
+    The answer is exact. Its columns are `record add del result weight`, with the fewest edits
+    first, then the greatest weight, then the fewest deletions. Its value is those terms, weighted.
+
+    Args:
+        record: One term, or several. Then a record with no answer gets a row of `None`s.
+        source: Usually the wanted class less the other one.
+        add: The most items that may be added.
+        delete: The most items that may be deleted.
+        min_weight: The least weight of an answer.
+        top: The most answers for each record.
+        keep: Items that are never deleted, and columns that never change.
+        allow: The only items or columns that may be added.
+        forbid: Items or columns that are never added.
+        ignore: Items or columns that are first taken out of the record and of every term.
+        budget: The most that the added items may cost, less the cost of the deleted ones.
+        scores: A number for each item, or else 0. Their sum over a result is a further column,
+            `score`, and the highest comes first.
+        label: What the title and the notes call `source`.
+    """
+    changes.check_counts(add, delete, top)
+    records = changes.records_of(record)
+    universe = record.universe
+    source = universe.value(source)
+    if budget is not None:
+        from vsop.algebra.decimals import exact_decimal
+
+        budget = exact_decimal(budget)
+    kept, barred = changes.protected(universe, keep, allow, forbid)
+    rules = Rules(add, delete, operator.index(min_weight), kept, barred, budget)
+    compared = records
+    if ignored := set(changes.item_names(universe, ignore)):
+        source = source.ignore(universe.from_sets([name] for name in ignored))
+        compared = [tuple(name for name in names if name not in ignored) for names in records]
+    return Recommendations(records, compared, source, rules, top, scores, label)
+
+
+class Recommendations(Table):
+    """The search is done at once. Rows, notes and value are made from it when first read."""
+
+    def __init__(
+        self,
+        records: list[Names],
+        compared: list[Names],
+        source: Value,
+        rules: Rules,
+        top: int | None,
+        scores: Mapping[str, float] | None,
+        label: str,
+    ) -> None:
+        self.columns = COLUMNS if scores is None else (*COLUMNS, "score")
+        self._records = records
+        self._compared = compared
+        self._source = source
+        self._rules = rules
+        self._top = top
+        self._scores = None if scores is None else dict(scores)
+        self._label = label
+        self._finder = Finder(source, rules)
+        self._found = []
+        self._count = 0
+        for names in compared:
+            if scores is None or top is None:
+                found = self._finder.matches(names, top)
+            else:
+                found = self._finder.contenders(names, top, scores)
+            self._found.append(found)
+            self._count += int(len(records) > 1) if found is None else found.terms.size
+            check_answers(self._count)
+
+    @property
+    def question(self) -> tuple[list[Names], Value, Rules]:
+        """The records and the value, without the ignored items, and the rules."""
+        return self._compared, self._source, self._rules
+
+    def __len__(self) -> int:
+        return self._count if self._scores is None else len(self.rows)
+
+    @cached_property
+    def rows(self) -> list[tuple[Any, ...]]:  # type: ignore[override]
+        """The answers, record by record."""
+        rows: list[tuple[Any, ...]] = []
+        for record, compared, found in zip(self._records, self._compared, self._found, strict=True):
+            if found is not None:
+                rows += self._scored(self._finder.rows(compared, found, record))
+            elif len(self._records) > 1:
+                rows.append((record, *[None] * (len(self.columns) - 1)))
+        return rows
+
+    def _scored(self, rows: list[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+        if (scores := self._scores) is None:
+            return rows
+        rows = [(*row, math.fsum(scores.get(name, 0.0) for name in row[3])) for row in rows]
+        return sorted(rows, key=operator.itemgetter(5), reverse=True)[: self._top]
+
+    @cached_property
+    def value(self) -> Value:  # type: ignore[override]
+        """The terms that were reached, with their weights."""
+        universe = self._source.universe
+        if self._scores is not None:
+            return universe.from_sets({row[3]: row[4] for row in self.rows if row[4]})
+        chosen = tuple(filter(None, self._found))
+        terms = Value(universe, universe.manager.apply(summed, chosen))
+        # Several records may reach one term, whose weight must still count once.
+        return self._source.keep(terms) if len(chosen) > 1 else terms
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        """What was searched, and for which record."""
+        whom = changes.records_text(self._source.universe, self._records)
+        return f"From {self._label}, for {whom}:" if self._label else f"For {whom}:"
+
+    @cached_property
+    def display(self) -> Table:  # type: ignore[override]
+        """The rows as people read them."""
+        return changes.displayed(self, self._source.universe, len(self._records) > 1)
+
+    @cached_property
+    def notes(self) -> list[str]:  # type: ignore[override]
+        """Why there is no answer, which takes further searches, or fewer than were asked for."""
+        label, unanswered = self._label or "the value", self._found.count(None)
+        notes = changes.idle_keep(self._source.universe, self._records, self._rules.kept)
+        if len(self._records) > 1:
+            note = (
+                f"{unanswered:,} of {len(self._records):,} records have no answer; "
+                "advise can suggest changes that are not in the data"
+            )
+            return [*notes, note] if unanswered else notes
+        weight = self._source[self._compared[0]]
+        qualifies = weight != 0 and weight >= self._rules.min_weight
+        notes += [f"the record already qualifies: its weight in {label} is {weight}"] * qualifies
+        if unanswered:
+            notes += why_none(self._compared[0], self._source, self._rules, label, qualifies)
+        elif self._top is not None and len(self) < self._top:
+            answers = "is only 1 answer" if len(self) == 1 else f"are only {len(self):,} answers"
+            notes.append(f"there {answers}, fewer than top {self._top}")
+        return notes

@@ -1,0 +1,227 @@
+"""Finds the terms near a record: by a walk of the diagram, or in an index once that pays."""
+
+from __future__ import annotations
+
+import weakref
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Mapping
+from functools import cache, partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from vsop.algebra.value import Value
+from vsop.errors import VsopError
+from vsop.kernel.near import bitmap_index, term_list, walk
+from vsop.limits import MAX_ANSWER_ITEMS, MAX_ANSWERS, default_memory
+from vsop.recommendation.changes import Names, given_cost
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+    from vsop.kernel.store.buffers import Ints
+
+_INDEX_BYTES_PER_ITEM = 16
+_FEW_EDITS = 7
+_FEW_TERMS = 4096  # listing so many is quicker than choosing among them on the diagram
+
+
+class Rules(NamedTuple):
+    """What makes a term an answer. `kept` items are not deleted, and `barred` ones not added."""
+
+    add: int
+    delete: int
+    min_weight: int = 1
+    kept: Collection[str] = ()
+    barred: Collection[str] = ()
+    budget: Decimal | None = None
+
+
+class Matches(NamedTuple):
+    """The answers for one record, best first, as terms of a listing."""
+
+    listing: term_list.Listing
+    terms: Ints
+
+
+class _Usage:
+    """The walking that was done on one value under one symbol order, and its index."""
+
+    def __init__(self, source: Value, rewrites: int) -> None:
+        # The callback is all C, so Ctrl-C cannot leave an entry for another value of this id.
+        self.source = weakref.ref(source, partial(_usages.pop, id(source)))
+        self.rewrites = rewrites
+        self.steps = 0
+        self.terms: int | None = None
+        self.columns: bitmap_index.Columns | None = None
+        self.too_large = False
+
+
+_usages: dict[int, _Usage] = {}  # by the id of a live value, since hashing one reads all of it
+
+
+def _usage(source: Value) -> _Usage:
+    rewrites = source.universe.manager.rewrites
+    usage = _usages.get(id(source))
+    if usage is None or usage.rewrites != rewrites:
+        usage = _usages[id(source)] = _Usage(source, rewrites)
+    return usage
+
+
+def build_index(source: Value) -> bool:
+    """Indexes a value for `recommend` now, unless that takes over a quarter of the memory limit.
+
+    `recommend` does so by itself once its walks of the value have met more nodes than it has terms.
+    """
+    manager, usage = source.universe.manager, _usage(source)
+    room = (manager.store.max_memory or default_memory()) // 4 // _INDEX_BYTES_PER_ITEM
+    room = min(room, 2**31 - 1)
+    if usage.terms is None:
+        usage.terms = source.count()
+    if usage.columns is None and not usage.too_large and usage.terms <= room:
+        try:
+            usage.columns = manager.query(bitmap_index.Columns, source.root, room)
+        except VsopError:
+            usage.too_large = True
+    return usage.columns is not None
+
+
+def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
+    if usage.columns is None and 4 * usage.steps > max(source.universe.manager.store.used, 1 << 14):
+        if usage.terms is None:
+            usage.terms = source.count()
+        if usage.steps > usage.terms:
+            build_index(source)
+    return usage.columns
+
+
+class Finder:
+    """Answers any number of records from one value, under one set of rules."""
+
+    def __init__(self, source: Value, rules: Rules) -> None:
+        self._source = source
+        self._rules = rules
+        self._universe = universe = source.universe
+        self._usage = _usage(source)
+        self._reach = walk.Reach(universe.numbers, *rules[:5])
+
+    def near(self, record: Names, edits: int) -> Value:
+        """The answers of at most so many edits, however many they are."""
+        before = self._reach.steps
+        root = self._universe.manager.apply(
+            walk.near, self._source.root, self._reach, self._numbers(record), edits
+        )
+        self._usage.steps += self._reach.steps - before
+        found = Value(self._universe, root)
+        budget = self._rules.budget
+        return _within_budget(found, record, budget) if found and budget is not None else found
+
+    def matches(self, record: Names, top: int | None = None) -> Matches | None:
+        """All answers or the first `top`: fewest edits, then greatest weight, then most items."""
+        most = self._reach.adds + min(self._reach.deletions, len(record))
+        indexable = self._rules.min_weight > 0 and self._rules.budget is None
+        index = _index_if_due(self._source, self._usage) if indexable else None
+        found = (
+            self._walked(record, most, top)
+            if index is None
+            else self._looked_up(index, record, most, top)
+        )
+        if found is not None and top is not None and found.terms.size > top:
+            found.terms.resize(top)
+        return found
+
+    def contenders(self, record: Names, top: int, scores: Mapping[str, float]) -> Matches | None:
+        """Answers among which are the `top` whose items have the highest sum of scores."""
+        found = self.near(record, self._reach.adds + len(record))
+        if found.count() > top + _FEW_TERMS:
+            from vsop.families.best import best
+
+            found = best(found, top, scores).value or found
+        return self._listed(record, found)
+
+    def rows(self, record: Names, found: Matches, heading: Names) -> list[tuple[Any, ...]]:
+        """For each match: the heading, what is added and deleted, the result and its weight."""
+        numbers, names = self._numbers(record), self._universe.names
+        return found.listing.rows(found.terms, self._reach, numbers, heading, names)
+
+    def _numbers(self, record: Names) -> list[int]:
+        return list(map(self._universe.numbers.__getitem__, record))
+
+    def _looked_up(
+        self, index: bitmap_index.Columns, record: Names, most: int, top: int | None
+    ) -> Matches | None:
+        def within(edits: int) -> Ints | None:
+            query = self._universe.manager.query
+            return query(bitmap_index.search, index, self._reach, self._numbers(record), edits)
+
+        if top is not None:
+            within = cache(within)
+            most = _fewest_edits(lambda edits: getattr(within(edits), "size", 0), top, most)
+        terms = within(most)
+        return None if terms is None else Matches(index.listing, terms)
+
+    def _walked(self, record: Names, most: int, top: int | None) -> Matches | None:
+        if top is None:
+            found = self.near(record, most)
+        else:
+            within = cache(lambda edits: self.near(record, edits))
+            most = _fewest_edits(lambda edits: within(edits).count(), top, most)
+            found = within(most)
+            if found.count() > top + _FEW_TERMS and top <= MAX_ANSWERS:
+                nearer = within(most - 1)
+                found = nearer + _first(found - nearer, top - nearer.count(), len(record) + most)
+        return self._listed(record, found)
+
+    def _listed(self, record: Names, found: Value) -> Matches | None:
+        if not found:
+            return None
+        check_answers(found.count())
+        query, numbers = self._universe.manager.query, self._numbers(record)
+        return Matches(
+            *query(term_list.compared, found.root, self._reach, numbers, MAX_ANSWER_ITEMS)
+        )
+
+
+def check_answers(count: int) -> None:
+    """Refuses more answers than a table may hold."""
+    if count > MAX_ANSWERS:
+        raise VsopError(
+            f"there are more than the limit of {MAX_ANSWERS:,} answers",
+            "ask for the best with top, or lower add and del",
+        )
+
+
+def _fewest_edits(count: Callable[[int], int], wanted: int, most: int) -> int:
+    """The least number of edits that gives enough answers, or else `most`."""
+    too_few, edits = 0, 1
+    while edits < most and count(edits) < wanted:
+        if edits == _FEW_EDITS and count(most) < wanted:
+            return most
+        too_few, edits = edits, edits + 1 + edits // (_FEW_EDITS + 1)
+    return bisect_left(range(min(edits, most)), wanted, min(too_few + 1, most), key=count)
+
+
+def _first(terms: Value, wanted: int, longest: int) -> Value:
+    """So many terms: the heaviest, of those the longest, and of those the first in print order."""
+    weights = sorted(set(terms.diagram().weights().values()), reverse=True)
+    last = bisect_left(weights, wanted, key=lambda weight: terms.where_weight(">=", weight).count())
+    chosen, tied = terms.where_weight(">", weights[last]), terms.where_weight("==", weights[last])
+    size = longest
+    while (missing := wanted - chosen.count()) > 0:
+        chosen += terms.universe.from_sets(
+            dict(islice(tied.where_size("==", size).ordered_terms(), missing))
+        )
+        size -= 1
+    return chosen
+
+
+def _within_budget(found: Value, record: Names, budget: Decimal) -> Value:
+    from vsop.algebra.decimals import exact_sum
+
+    universe = found.universe
+    for name in found.support():
+        if name not in record:
+            given_cost(universe, name)
+    for name in record:
+        if name not in universe.costs and found.offset(name):
+            given_cost(universe, name)
+    return found.where_cost("<=", exact_sum([budget, *map(universe.cost, record)]))

@@ -1,0 +1,1 @@
+"""The tables that commands give: their text, files and charts; and safe writing."""
