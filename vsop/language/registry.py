@@ -89,7 +89,7 @@ class Command:
     The function gets a `Call`. It returns a `Value`, a `Table`, text to show, or None.
 
     Attributes:
-        name: One word, or two as in `load table`.
+        name: One word or several, as in `explain load table`.
         summary: What it does, in a sentence or two.
         example: A script that runs in an empty calculator; help computes its output.
         switches: What each of its `/switches` does.
@@ -139,11 +139,13 @@ class Command:
 
 
 class Entry:
-    """Declares a method, a function or a print switch, in the table that it is given.
+    """Declares a method, a function, a measure or a print switch, in the table that it is given.
 
     - In `METHODS`, it runs as `run(value)`, or with a `parameter` as `run(value, argument)`.
       The parameter `k` is a number: the weight of the argument's empty term.
     - In `FUNCTIONS`, as `run(workspace, *literals)`; `parameter` is its usage.
+    - In `MEASURES`, for `where`, as `run(value, relation, bound)`; with a `parameter`, the value in
+      brackets after its name comes last. The bound is an integer or a `Decimal`.
     - In `SWITCHES`, as `run(value)`, giving the text to print in pieces, with its line ends.
       With a `parameter` it may be given a file name to write instead.
     """
@@ -173,6 +175,7 @@ def command_named(words: str) -> Command:
 COMMANDS: dict[str, Command] = {}
 METHODS: dict[str, Entry] = {}
 FUNCTIONS: dict[str, Entry] = {}
+MEASURES: dict[str, Entry] = {}
 SWITCHES: dict[str, Entry] = {}
 SYMBOL_SWITCHES = {
     "t": "Later symbols go to the top.",

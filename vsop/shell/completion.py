@@ -11,8 +11,8 @@ from prompt_toolkit.completion import CompleteEvent, Completion
 from prompt_toolkit.document import Document
 
 from vsop.algebra.names import quote
-from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES, SYMBOL_SWITCHES
-from vsop.language.syntax.lexer import GRAMMAR_WORDS, MEASURES
+from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS, SWITCHES, SYMBOL_SWITCHES
+from vsop.language.syntax.lexer import GRAMMAR_WORDS
 from vsop.language.syntax.parser import expected_after
 from vsop.language.syntax.tree import Token
 from vsop.shell import typed
@@ -186,7 +186,9 @@ class _Cursor:
         last = tokens[-1].text.split()[-1] if self._kinds[-1:] == ("NAMES",) else ""
         after_condition = last == "and" and "MEASURE" in self._kinds
         if after_condition or (last == "where" and last not in self._workspace.universe):
-            yield from self._offer(dict.fromkeys(MEASURES, ""))
+            yield from self._offer(
+                {m.name + "(" * bool(m.parameter): m.summary for m in MEASURES.values()}
+            )
             return
         # LALR tables allow a few kinds that fail at once, so each is tried.
         due = {kind for kind in expected_after(self._kinds) if expected_after((*self._kinds, kind))}

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from vsop.algebra.names import printable, quote
+from vsop.algebra.names import integer_text, printable, quote
 from vsop.algebra.value import Value
 from vsop.errors import SLIP, VsopError, nearest, suggestion
 from vsop.language.registry import COMMANDS, NEW_FILE, Clause, Command, Kind, text_kind
@@ -20,7 +21,17 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 
-_LITERALS = ("STRING", "WORD", "NUMBER", "AMOUNT_REGISTER")
+_AMOUNTS = ("NUMBER", "AMOUNT_REGISTER", "bracketed")
+_LITERALS = ("STRING", "WORD", "NUMBER", "AMOUNT_REGISTER", "RANGE", "COMPARISON")
+
+
+class Keyword(Enum):
+    """A word that stands in place of an argument."""
+
+    ALL = "all"
+
+
+ALL = Keyword.ALL
 
 
 class Argument:
@@ -82,23 +93,84 @@ class Argument:
 
     def numbers(self, *, percent: bool = False) -> list[Any]:
         """Integers and `Decimal`s; and, if allowed, percentages as `Fraction`s."""
-        parts = self.each("NUMBER", "AMOUNT_REGISTER", "bracketed")
-        numbers = [self.evaluator.amount(part, percent=percent) for part in parts]
-        for part, number in zip(parts, numbers, strict=True):
-            if abs(number) >= 10**MAX_CLAUSE_DIGITS:
-                message = f"a number in a command may have {MAX_CLAUSE_DIGITS} digits"
-                raise VsopError(message, "", self.evaluator.statement.place(part))
-        return numbers
+        return [self.number(part, percent=percent) for part in self.each(*_AMOUNTS)]
+
+    def number(self, part: Tree, *, percent: bool = False) -> Any:
+        """One part as a number."""
+        if part.type not in _AMOUNTS:
+            raise self.error(part)
+        number = self.evaluator.amount(part, percent=percent)
+        if abs(number) >= 10**MAX_CLAUSE_DIGITS:
+            message = f"a number in a command may have {MAX_CLAUSE_DIGITS} digits"
+            raise VsopError(message, "", self.evaluator.statement.place(part))
+        return number
 
     def counts(self) -> list[int]:
         """Integers from 0 up."""
-        numbers = self.numbers()
-        for part, number in zip(self.parts, numbers, strict=True):
-            if number < 0 or number != int(number):
-                error = self.error(part)
-                error.hint = "give a whole number, 0 or more"
-                raise error
-        return [int(number) for number in numbers]
+        return [self._count(part) for part in self.each(*_AMOUNTS)]
+
+    def _count(self, part: Tree) -> int:
+        number = self.number(part)
+        if number < 0 or number != int(number):
+            error = self.error(part)
+            error.hint = "give a whole number, 0 or more"
+            raise error
+        return int(number)
+
+    def span(self) -> tuple[int, int | None]:
+        """The least and the most of `2..3`; `3` and `..3` start at 0, and `2..` has no end."""
+        match [part.type == "RANGE" for part in self.each(*_AMOUNTS, "RANGE")]:
+            case [False] | [True, False]:
+                return 0, self._count(self.parts[-1])
+            case [False, True]:
+                return self._count(self.parts[0]), None
+            case [False, True, False]:
+                least, most = map(self._count, self.parts[::2])
+                if least > most:
+                    raise VsopError(f"{least}..{most} is empty", "the lesser number comes first")
+                return least, most
+        raise self.error(self.parts[-1])
+
+    def label(self, part: Tree) -> str:
+        """One part as text: in double quotes, a bare word, or a number as typed or computed."""
+        if part.type in ("AMOUNT_REGISTER", "bracketed"):
+            return integer_text(self.number(part))
+        if part.type not in ("STRING", "NUMBER", "WORD"):
+            raise self.error(part)
+        return self.evaluator.text(part).strip('"')
+
+    def labels(self) -> list[str]:
+        """Texts in double quotes, and numbers as text."""
+        return [self.label(part) for part in self.each("STRING", *_AMOUNTS)]
+
+    def conditions(self) -> list[tuple[str, str]]:
+        """Labels, each with the comparison before it: `"a" >= 8` is `[("", "a"), (">=", "8")]`."""
+        conditions = []
+        relation = ""
+        for part in self.each("STRING", "WORD", "COMPARISON", *_AMOUNTS):
+            text = self.evaluator.text(part)
+            if part.type == "COMPARISON" and not relation and part is not self.parts[-1]:
+                relation = text
+            elif part.type == "WORD" and not (relation and text[0].isdigit()):  # as a date does
+                raise self.error(part)
+            else:
+                conditions.append((relation, self.label(part)))
+                relation = ""
+        return conditions
+
+    def named_numbers(self) -> dict[str, Any]:
+        """Texts in double quotes, each with the number after it."""
+        names, numbers = self.each("STRING", *_AMOUNTS)[::2], self.parts[1::2]
+        named = {}
+        for place, name in enumerate(names):
+            if name.type != "STRING" or place == len(numbers):
+                raise self.error(name if name.type != "STRING" else None)
+            if (text := self.label(name)) in named:
+                raise VsopError(
+                    f'"{text}" is given twice', "", self.evaluator.statement.place(name)
+                )
+            named[text] = self.number(numbers[place])
+        return named
 
     def expression(self) -> Tree:
         """The tree of an expression."""
@@ -138,12 +210,19 @@ class Argument:
         """The value of an expression."""
         return self.evaluator.value(self.expression())
 
+    def values(self) -> list[tuple[str, Value]]:
+        """The values of expressions between commas, each with its source."""
+        if not self.parts:
+            raise self.error()
+        self._refuse_misspelt_clause()
+        parts = [part for part in self.parts if part.type != "COMMA"]
+        if text := next((part for part in parts if part.type == "STRING"), None):
+            raise self.error(text)
+        return [(self.evaluator.statement.text(part), self.evaluator.value(part)) for part in parts]
+
     def record(self) -> Value:
         """The value of an expression for item sets. A new item gets a note."""
         universe = self.workspace.universe
-        row = re.fullmatch(r"row\s+(?:\d+|[A-Z]\w*)", self.source)
-        if row and "row" not in universe:
-            return self.workspace.row(self.evaluator.integer(self.parts[0].children[-1]))
         known = len(universe)
         value = self.value()
         if value.is_constant() and abs(int(value)) > 1:
@@ -169,7 +248,7 @@ class Argument:
             with self.evaluator.at(part):
                 if part.type == "STRING":
                     names += self.workspace.column_items(self.evaluator.text(part)[1:-1])
-                else:
+                elif part.type != "COMMA":
                     names += self.evaluator.mentioned(part)
         return list(dict.fromkeys(names))
 
@@ -181,10 +260,27 @@ def _flag(argument: Argument) -> bool:
 
 
 def _user(argument: Argument) -> str:
-    part = argument.single(argument.each(*_LITERALS, "bracketed"))
-    if part.type in ("AMOUNT_REGISTER", "bracketed"):
-        return str(argument.numbers()[0])
-    return argument.words()[0]
+    return argument.label(argument.single(argument.each("STRING", "WORD", *_AMOUNTS)))
+
+
+def _row_key(argument: Argument) -> Any:
+    return argument.evaluator.row_key(argument.single(argument.each("STRING", *_AMOUNTS)))
+
+
+def or_all(kind: Kind) -> Kind:
+    """That kind, or the bare word `all`, which gives `ALL`."""
+
+    def read(argument: Argument) -> Any:
+        first, *others = argument.source.split() or [""]
+        if (first.lower() == "all" and kind.literal) or first == "all":
+            if others:
+                hint = suggestion(others[0], argument.command.clauses)
+                message = f"{argument.command.name} has no clause {printable(others[0])}"
+                raise VsopError(message, hint or "as the name of an item, write 'all'")
+            return ALL
+        return kind.read(argument)
+
+    return Kind(kind.placeholder, read, literal=kind.literal, choices=(*kind.choices, "all"))
 
 
 def _share(argument: Argument) -> int | Decimal | Fraction:
@@ -193,9 +289,14 @@ def _share(argument: Argument) -> int | Decimal | Fraction:
 
 
 def choice_kind(*choices: str, many: bool = False) -> Kind:
-    """One of some words, in any letter case; or, with `many`, a list of them."""
+    """One of some words, in any letter case; or, with `many`, a list of them.
+
+    The choice `sum(W)` gives the value in its brackets.
+    """
 
     def read(argument: Argument) -> Any:
+        if argument.parts and argument.parts[0].type == "measure":
+            return argument.evaluator.known_value(argument.single(argument.parts).children[2])
         words = [word.lower() for word in argument.words()]
         for part, word in zip(argument.parts, words, strict=True):
             if word not in choices:
@@ -207,15 +308,21 @@ def choice_kind(*choices: str, many: bool = False) -> Kind:
 
 FLAG = Kind("", _flag)
 VALUE = Kind("F", Argument.value, literal=False)
+VALUES = Kind("F, ...", Argument.values, literal=False)
 RECORD = Kind("D", Argument.record, literal=False)
 ITEMS = Kind("ITEMS", Argument.names, literal=False)
 SYNTAX = Kind("EXPRESSION", lambda argument: argument, literal=False)
 COUNT = Kind("N", lambda argument: argument.single(argument.counts()))
 COUNTS = Kind("N ...", Argument.counts)
+SPAN = Kind("N..N", Argument.span)
+ROW = Kind("N", _row_key)  # a number, or an id in double quotes
 NUMBER = Kind("X", lambda argument: argument.single(argument.numbers()))  # int or Decimal
 SHARE = Kind("S", _share)  # the same, or a percentage as a Fraction
 WORD = Kind("NAME", lambda argument: argument.single(argument.words()))
 USER = Kind("USER", _user)
+VERTEX = Kind("VERTEX", lambda argument: argument.single(argument.labels()))
+VERTICES = Kind("VERTEX ...", Argument.labels)
+COLUMN_NUMBERS = Kind('"COLUMN" X ...', Argument.named_numbers)
 TEXT = text_kind("TEXT")
 COLUMN = text_kind("COLUMN")
 COLUMNS = Kind('"COLUMN" ...', Argument.texts)

@@ -10,7 +10,7 @@ from typing import Any, cast
 from vsop.algebra.names import integer_text, read_integer, unquote
 from vsop.algebra.value import Relation, Value
 from vsop.errors import VsopError, suggestion
-from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS
+from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS
 from vsop.language.syntax.tree import Statement, Tree
 from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
 from vsop.workspace.workspace import Workspace
@@ -327,16 +327,29 @@ class Evaluator:
         for condition in node.children[2::2]:
             measure, sign, part = condition.children
             relation, bound = cast(Relation, self.text(sign)), self.amount(part)
+            summed = [self.known_value(inner) for inner in measure.children[2:3]]
             with self.at(condition):
-                if self.text(measure) == "cost":
-                    value = value.where_cost(relation, bound)
-                elif bound != int(bound):
-                    raise VsopError(f"a {self.text(measure)} is a whole number")
-                elif self.text(measure) == "weight":
-                    value = value.where_weight(relation, int(bound))
-                else:
-                    value = value.where_size(relation, int(bound))
+                value = MEASURES[self.text(measure)].run(value, relation, bound, *summed)
         return value
+
+    def known_value(self, node: Tree) -> Value:
+        """The value of an expression in which an unknown name is an error."""
+        outer, self._must_be_known = self._must_be_known, True
+        try:
+            return self.value(node)
+        finally:
+            self._must_be_known = outer
+
+    def _row(self, node: Tree) -> Value:
+        return self.workspace.row(self.row_key(node.children[1]))
+
+    def row_key(self, node: Tree) -> Any:
+        """A row's number, or its id."""
+        if node.type == "STRING":
+            return self.text(node)[1:-1]
+        if not isinstance(number := self.amount(node), int):
+            raise VsopError("a row's number is whole", "", self.statement.place(node))
+        return number
 
 
 def _literal(digits: str) -> int:
@@ -359,6 +372,7 @@ _RULES: dict[str, Callable[[Evaluator, Tree], Value]] = {
     "product": Evaluator._product,
     "prefixed": Evaluator._prefixed,
     "comparison": Evaluator._comparison,
+    "row": Evaluator._row,
     "choose": Evaluator._choose,
     "where": Evaluator._where,
 }

@@ -10,7 +10,7 @@ from typing import Any
 
 from vsop.algebra.names import RESERVED
 from vsop.errors import VsopError, suggestion
-from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, Command, Kind
+from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS, Command, Kind
 from vsop.language.syntax.parser import parse, tree_of
 from vsop.language.syntax.scanner import PlainLines, scanner
 from vsop.language.syntax.tree import Line, Statement, Token
@@ -20,12 +20,15 @@ from vsop.limits import MAX_NESTING
 STATEMENT_WORDS = frozenset({"print", "symbol", "autoexport", "assert", "time", "for", "if"})
 BLOCK_WORDS = frozenset({"do", "else", "end"})
 GRAMMAR_WORDS = STATEMENT_WORDS | BLOCK_WORDS | {"in", "where", "and"}
-MEASURES = ("weight", "size", "cost")
 
-_LITERAL = ("COMMENT", "SEPARATOR", "STRING", "NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD")
+_LITERAL = (
+    *("COMMENT", "SEPARATOR", "STRING", "RANGE", "COMPARISON"),
+    *("NUMBER", "OPEN", "CLOSE", "REGISTER", "WORD"),
+)
 _PLAIN = frozenset({"INTEGER", "SIGN", "MULTIPLY", "STRING", "QUOTED", "COMMA"})
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
-_CONDITION = rf"[ \t]+(?:{'|'.join(MEASURES)})[ \t]*(?:[<>]|[=!]=)"
+_CONDITION = r"[ \t]+(\w+)[ \t]*(?:[<>]|[=!]=|(\())"
+_ROW_KEY = r'[ \t]*[0-9A-Z"(]'
 _OPERATOR = r"[ \t]*[-+*/%@&|^<>=!?.\[]"
 _STATEMENT_END = r"[ \t]*(?:$|[;#])"
 _INDEX = r"\[[ \t]*[A-Z0-9(]"
@@ -39,7 +42,12 @@ def keywords() -> frozenset[str]:
     """Every word that is a keyword somewhere."""
     commands = [word for name in COMMANDS for word in name.split()[:1]]
     clauses = [word for command in COMMANDS.values() for word in command.clauses]
-    return frozenset({*commands, *clauses, *GRAMMAR_WORDS})
+    return frozenset({*commands, *clauses, *GRAMMAR_WORDS, "all"})
+
+
+def _forms(words: str) -> list[str]:
+    """The commands whose names are these words, or start with them."""
+    return [name for name in COMMANDS if f"{name} ".startswith(words + " ")]
 
 
 @cache
@@ -107,6 +115,7 @@ class Lexer:
         self.command: Command | None = None
         self.expects: Kind | None = None
         self._amount_due = False
+        self._measure_end = -1  # the position in `tokens` of the last token of the last measure
 
     @property
     def unfinished(self) -> bool:
@@ -223,15 +232,31 @@ class Lexer:
     def _literal(self, token: Token) -> None:
         """A token where a number, a text or a word is due."""
         due, self._amount_due = self._amount_due, False
-        if token.kind == "REGISTER" and self._ahead(r"[^\s;#\")]") and not due:
+        if token.kind == "REGISTER" and self._ahead(r"(?!\.\.)[^\s;#\")]") and not due:
             self._position = token.column
             self._take("WORD")
         elif token.kind == "REGISTER":
             self._add(token, "AMOUNT_REGISTER")
         elif token.kind == "OPEN":
             self._open(token, "AMOUNT_OPEN")
+        elif token.kind == "WORD" and self._takes_measure(token):
+            self._position = token.column
+            self._measure()
         elif token.kind != "WORD" or due or not self._inner_keyword(token):
             self.tokens.append(token)
+
+    def _takes_measure(self, token: Token) -> bool:
+        """Whether a word is a measure with a value, such as `sum(W)`, and a choice here."""
+        call = self._ahead(r"\w+(?=[ \t]*\()", token.column)
+        choices = self.expects.choices if self.expects else ()
+        return bool(call and any(choice.startswith(call[0] + "(") for choice in choices))
+
+    def _measure(self) -> None:
+        """Takes a measure's word, and the opening bracket of its value if it has one."""
+        self._add(self._next("NAMES"), "MEASURE")
+        self._measure_end = len(self.tokens) - 1
+        if MEASURES[self.tokens[-1].text].parameter:
+            self._open(self._next("OPEN"), "MEASURE_OPEN")
 
     def _other(self, token: Token) -> None:
         kind = token.kind
@@ -244,8 +269,8 @@ class Lexer:
             self._open(token, kind)
             return
         elif kind.endswith("CLOSE"):
-            if self._brackets:
-                self._brackets.pop()
+            if self._brackets and self._brackets.pop().kind == "MEASURE_OPEN":
+                self._measure_end = len(self.tokens)
         elif kind == "METHOD":
             if token.text[1:] not in METHODS:
                 hint = suggestion(token.text, [f".{name}" for name in METHODS])
@@ -257,7 +282,7 @@ class Lexer:
             self._take("SWITCH")
             return
         elif kind in ("EQUALITY", "ORDERING") and self.tokens:
-            self._amount_due = self.tokens[-1].kind == "MEASURE"
+            self._amount_due = self._measure_end == len(self.tokens) - 1
         self.tokens.append(token if kind is token.kind else token._replace(kind=kind))
 
     def _open(self, token: Token, kind: str) -> None:
@@ -345,14 +370,14 @@ class Lexer:
             elif word == "time":
                 self._start_statement()
             return True
-        second = self._ahead(r"[ \t]+([a-z]\w*)")
-        end = second.end() if second and f"{word} {second[1]}" in COMMANDS else self._position
-        name = " ".join(self._line.text[token.column : end].split())
+        name, end = word, self._position
+        while (more := self._ahead(r"[ \t]+([a-z]\w*)", end)) and _forms(f"{name} {more[1]}"):
+            name, end = f"{name} {more[1]}", more.end()
         command = COMMANDS.get(name)
         if command is None:
-            forms = [known for known in COMMANDS if known.startswith(word + " ")]
+            forms = _forms(name)
             if forms and (not assigned or self._ahead(r'[ \t]*\w*[ \t]*"')):
-                raise VsopError(f"{word} must say what", "write " + ", ".join(forms), token.place())
+                raise VsopError(f"{name} must say what", "write " + ", ".join(forms), token.place())
             return False
         if assigned:
             alone = command.operand is not None and self._ahead(_STATEMENT_END, end)
@@ -374,19 +399,32 @@ class Lexer:
             self._take("STRING") or self._take("WORD")
         return True
 
+    def _reads_rows(self) -> bool:
+        """Whether `row 2` is a record here, and not the product that it is in VSOP's statements."""
+        if self.command is not None:
+            return not (self.expects and self.expects.literal)
+        return self._head() in ("IF", "FOR", "ASSERT") and "row" not in self._declared
+
     def _inner_keyword(self, token: Token) -> bool:
         """Takes a clause word, a word of a block, or a word of a `where`."""
         word = token.text
         conditions = word == "and" and any(earlier.kind == "MEASURE" for earlier in self.tokens)
-        if (word == "where" or conditions) and self._ahead(_CONDITION):
-            self._add(token, word.upper())
-            self._take("NAMES")
-            self._add(self.tokens.pop(), "MEASURE")
+        if (word == "where" or conditions) and (found := self._ahead(_CONDITION)):
+            measure = MEASURES.get(found[1])
+            if measure and bool(measure.parameter) == bool(found[2]):
+                self._add(token, word.upper())
+                self._measure()
+                return True
+        if word == "row" and self._reads_rows() and self._ahead(_ROW_KEY):
+            self._add(token, "ROW")
+            self._amount_due = True
             return True
         if self._brackets:
             return False
         if self.command is not None and word in self.command.clauses:
-            if self.tokens[-1].kind == "CLAUSE" and self.expects and word in self.expects.choices:
+            kind = self.expects
+            more = self.tokens[-1].kind == "CLAUSE" or (kind and kind.placeholder.endswith("..."))
+            if kind and more and word in kind.choices:
                 return False  # as in `by lift`, where lift is a clause too
             self._add(token, "CLAUSE")
             self.expects = self.command.clauses[word].kind
