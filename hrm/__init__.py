@@ -26,14 +26,15 @@ _EXPORTS = {
     "settings": "Settings",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
-__all__ = sorted(_MODULES)
 
+# Out of a type checker's sight, to which any misspelt name would look like an export.
+if not TYPE_CHECKING:
+    __all__ = sorted(_MODULES)
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'hrm' has no attribute {name!r}")
-    return getattr(import_module(f"hrm.{_MODULES[name]}"), name)
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'hrm' has no attribute {name!r}")
+        return getattr(import_module(f"hrm.{_MODULES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__

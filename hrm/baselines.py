@@ -99,6 +99,7 @@ class Nmf(Baseline):
     def _learn(self, progress: Progress) -> None:
         from sklearn.decomposition import NMF
         from sklearn.exceptions import ConvergenceWarning
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
         counts = _user_matrix(self.history, np.ones(self.history.basket_count)).astype(float)
         dim, random = self.settings.dim, np.random.default_rng(self.settings.seed)
@@ -111,6 +112,7 @@ class Nmf(Baseline):
             users, items = users.clip(self._LEAST_FACTOR), items.clip(self._LEAST_FACTOR)
             with (
                 warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+                threadpool_limits(1),  # BLAS spins too
                 np.errstate(invalid="ignore"),  # a perfect fit's squared error may round below 0
             ):
                 users = solver.fit_transform(counts, W=users, H=items)

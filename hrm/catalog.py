@@ -10,16 +10,34 @@ from hrm.history import History
 from hrm.model import Model, available
 from hrm.paper import AvgAvg, AvgMax, CopyItem, CopyUser, Fpmc, MaxAvg, MaxMax
 from hrm.repeat import Repeat
-from hrm.settings import ALL_SETTINGS, Settings
+from hrm.settings import ALL_SETTINGS, Loss, ModelName, Settings
 
 _PAPER_FORMS = (AvgAvg, MaxAvg, AvgMax, MaxMax, CopyItem, CopyUser)
 _BASELINES = (Top, MarkovChain, Nmf, Fpmc, Personal, Tifu)
 _ALL: tuple[type[Model], ...] = (Repeat, *_PAPER_FORMS, *_BASELINES)
-MODELS = {model.name: model for model in _ALL}
+MODELS: dict[str, type[Model]] = {model.name: model for model in _ALL}
 
 
-def create(name: str = "repeat", *, device: str = "cpu", **settings: Any) -> Model:
-    """An unfitted model. Of the settings, it takes those that it has a use for."""
+def create(
+    name: ModelName = "repeat",
+    *,
+    loss: Loss | None = None,
+    dim: int | None = None,
+    negatives: int | None = None,
+    dropout: float | None = None,
+    l2: float | None = None,
+    rate: float | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    device: str = "cpu",
+) -> Model:
+    """An unfitted model. Of the `Settings`, it takes those that it has a use for.
+
+    A setting that is None has the model's own default.
+    """
+    sizes = {"dim": dim, "negatives": negatives, "epochs": epochs, "seed": seed}
+    given = {"loss": loss, "dropout": dropout, "l2": l2, "rate": rate} | sizes
+    settings: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
     if name not in MODELS:
         hint = near_names(name, MODELS) or f"the models are {', '.join(MODELS)}"
         raise HrmError(f'there is no model "{name}"', hint)
@@ -38,7 +56,7 @@ def load(file: File | bytes, device: str = "cpu") -> Model:
                 and settings.keys() == MODELS[name].takes
                 and all(isinstance(loss, float) and isfinite(loss) for loss in losses)
             ):
-                model = create(name, **settings)
+                model = MODELS[name](**settings)
             case _:
                 raise HrmError("its header describes no model")
         history = History.from_plain(header.get("history"), folders["history"])

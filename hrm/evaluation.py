@@ -1,6 +1,7 @@
 """Comparing models on each user's last basket."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -15,8 +16,9 @@ from hrm.metrics import is_among, margin, user_metrics
 from hrm.model import Model, Progress, part_of
 from hrm.protocol import Split, drop_rare, hold_out
 from hrm.ragged import Ints
+from hrm.settings import Loss, ModelName
 
-DEFAULT_MODELS = ("repeat", "maxmax", "top")
+DEFAULT_MODELS: tuple[ModelName, ...] = ("repeat", "maxmax", "top")
 _TRAINING_SHARE = 0.85
 
 
@@ -57,7 +59,7 @@ class Result(NamedTuple):
 
 def evaluate(
     history: History,
-    models: str | Iterable[str] = DEFAULT_MODELS,
+    models: ModelName | Iterable[ModelName] | None = None,
     *,
     at: int | Sequence[int] = 5,
     groups: bool = False,
@@ -65,30 +67,53 @@ def evaluate(
     min_items: int = 1,
     dim: int | Sequence[int] = (),
     negatives: int | Sequence[int] = (),
+    loss: Loss | None = None,
+    dropout: float | None = None,
+    l2: float | None = None,
+    rate: float | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    device: str = "cpu",
     progress: Progress | None = None,
-    **settings: Any,
 ) -> list[Result]:
     """Train each model, and `personal`, without each user's last basket, and test on it.
 
     Args:
         history: All baskets.
-        models: The models' names.
+        models: The models' names; by default `repeat`, `maxmax` and `top`.
         at: How many items to recommend; several values share one training.
         groups: Also report on inactive, medium and active users.
         min_users: First drop the items that fewer users bought.
         min_items: First drop the users who bought fewer different items.
         dim: Several values make a sweep, for the models that have this setting.
         negatives: The same.
+        loss: As in `create`.
+        dropout: The same.
+        l2: The same.
+        rate: The same.
+        epochs: The same.
+        seed: The same.
+        device: The same.
         progress: Told the share that is done.
-        **settings: Any others of `create`.
     """
     require_history(history)
     cutoffs = _listed(at)
     if not cutoffs or not 1 <= min(cutoffs) <= max(cutoffs) <= 10**9:
         raise HrmError("at must be from 1 to 1,000,000,000")
-    names = dict.fromkeys([*([models] if isinstance(models, str) else models), "personal"])
+    models = DEFAULT_MODELS if models is None else models
+    names: list[ModelName] = [*([models] if isinstance(models, str) else models), "personal"]
+    make = partial(
+        create,
+        loss=loss,
+        dropout=dropout,
+        l2=l2,
+        rate=rate,
+        epochs=epochs,
+        seed=seed,
+        device=device,
+    )
     sweep = {"dim": _listed(dim), "negatives": _listed(negatives)}
-    queue = [model for name in names for model in _variants(name, sweep, settings)]
+    queue = [m for name in dict.fromkeys(names) for m in _variants(partial(make, name), sweep)]
     split = hold_out(drop_rare(history, min_users, min_items))
     members = {"all": np.ones(len(split.users), np.bool_)} | (split.groups() if groups else {})
     personal = _Trial(create("personal"), split, max(cutoffs), None)
@@ -108,12 +133,12 @@ def _listed(values: int | Sequence[int]) -> list[int]:
     return list(dict.fromkeys(values)) if isinstance(values, Iterable) else [values]
 
 
-def _variants(name: str, sweep: dict[str, list[Any]], settings: dict[str, Any]) -> Iterator[Model]:
+def _variants(make: Callable[..., Model], sweep: dict[str, list[int]]) -> Iterator[Model]:
     """The model at each point of the sweep that makes a difference to it."""
     axes = {key: values for key, values in sweep.items() if values}
     made = set()
     for point in product(*axes.values()):
-        model = create(name, **settings | dict(zip(axes, point, strict=True)))
+        model = make(**dict(zip(axes, point, strict=True)))
         if model.settings not in made:
             made.add(model.settings)
             yield model

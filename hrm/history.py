@@ -268,6 +268,32 @@ class History:
         taken, starts = take_rows(np.append(self.basket_starts, len(purchases)), baskets)
         return replace(self, basket_starts=starts, purchases=purchases[taken])
 
+    def extended(self, later: History) -> History:
+        """Both histories as one. These users and items keep their positions, and new ones follow.
+
+        A user's baskets are merged by time; without times, or at equal ones, `later`'s come after.
+        """
+        require_history(later)
+        if (self.times is None) != (later.times is None):
+            has, lacks = ("earlier", "new") if later.times is None else ("new", "earlier")
+            message = f"the {has} orders have times and the {lacks} ones have none"
+            raise HrmError(message, "give times for both, or for neither")
+        users, later_users = _joined(self._user_index, later.users)
+        items, later_items = _joined(self.item_index, later.items)
+        owner = np.append(self.basket_users, later_users[later.basket_users])
+        # Renumbering upsets the order within a basket.
+        keys = np.sort(later.purchase_baskets * len(items) + later_items[later.purchases])
+        purchases = np.append(self.purchases, keys % len(items))
+        starts = np.append(self.basket_starts, later.basket_starts[1:] + len(self.purchases))
+        if self.times is None or later.times is None:
+            order, times = np.argsort(owner, kind="stable"), None
+        else:
+            times = np.append(self.times, later.times)
+            order = np.lexsort((times, owner))
+            times = times[order]
+        taken, starts = take_rows(starts, order)
+        return History(users, items, starts_of(np.bincount(owner)), starts, purchases[taken], times)
+
     def keep_purchases(self, keep: NDArray[np.bool_]) -> History:
         """Only the marked purchases, and the users and items that they mention, sorted by name.
 
@@ -293,6 +319,13 @@ def require_history(history: object) -> None:
     if not isinstance(history, History):
         message = f"a History is needed, not a {type(history).__name__}"
         raise HrmError(message, "make one with History.from_baskets")
+
+
+def _joined(known: dict[str, int], names: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
+    """The known names followed by the new ones, and where each of `names` is among them."""
+    index = dict(known)
+    places = np.array([index.setdefault(name, len(index)) for name in names], np.int64)
+    return tuple(index), places
 
 
 def _listed(values: Any, user: Any) -> Any:

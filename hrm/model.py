@@ -5,19 +5,20 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, Unpack
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from hrm.cores import own_torch, shared_out
 from hrm.errors import HrmError
 from hrm.files import File, write_model
 from hrm.history import History, Name, require_history
 from hrm.ragged import Floats, Ints
 from hrm.ranking import top_k
-from hrm.settings import Settings
+from hrm.settings import Choices, ModelName, Settings
 
 Progress = Callable[[float], None]
 """Called often during a long job with the share of it that is done."""
@@ -58,10 +59,10 @@ class Model(nn.Module, ABC):
         losses: The mean training loss of each epoch; empty for a model that only counts.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[ModelName]
     takes: ClassVar[frozenset[str]] = frozenset({"seed"})
 
-    def __init__(self, *, device: str = "cpu", **settings: Any) -> None:
+    def __init__(self, *, device: str = "cpu", **settings: Unpack[Choices]) -> None:
         super().__init__()
         if unknown := sorted(settings.keys() - self.takes):
             hint = f"it takes {', '.join(sorted(self.takes))}"
@@ -84,6 +85,7 @@ class Model(nn.Module, ABC):
             raise HrmError("the model has not been fitted", "call fit(history) first")
         return self._history
 
+    @own_torch(gradients=True)
     def fit(self, history: History, progress: Progress | None = None) -> Self:
         """Train afresh on all of `history`. An error or an interrupt leaves the model as it was."""
         require_history(history)
@@ -125,14 +127,18 @@ class Model(nn.Module, ABC):
         """What `recommend` gives, for every user in the order of `history.users`."""
         if len(self.history.users) * min(top, len(self.history.items)) > _MOST_RANKED:
             raise HrmError(f"that is over {_MOST_RANKED:,} recommendations", "ask for fewer")
+        queries = (
+            Query(users, past if after is None else past.ending_with(after))
+            for users, past in self.history.parts()
+        )
         parts = []
-        for users, past in self.history.parts():
-            query = Query(users, past if after is None else past.ending_with(after))
-            done, share = np.array([users[0], len(users)]) / len(self.history.users)
-            parts.append(self._rank(query, top, new, part_of(progress, done, share)))
+        for part in shared_out(lambda query: self._rank(query, top, new), queries):
+            parts.append(part)
+            if progress:
+                progress(sum(len(part.items) for part in parts) / len(self.history.users))
         return Ranking(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
-    @torch.no_grad()
+    @own_torch()
     def probabilities(self, user: Name, *, after: Iterable[Name] | None = None) -> Floats:
         """For each of `history.items`, the chance that the user's next purchase is that item."""
         scores = self._scorer(self._query(user, after))(0, 1)
@@ -152,6 +158,7 @@ class Model(nn.Module, ABC):
         }
         write_model(file, header, {"history": arrays, "weights": weights})
 
+    @own_torch()
     def restore(self, history: History, weights: dict[str, NDArray[Any]]) -> None:
         """Take on stored weights, after checking them against the history and the settings."""
         if {name: array.shape for name, array in weights.items()} != self._shapes(history):
@@ -201,8 +208,8 @@ class Model(nn.Module, ABC):
         past = self.history.of_users(users)
         return Query(users, past if after is None else past.ending_with(after))
 
-    @torch.no_grad()
-    def _rank(self, query: Query, top: int, new: bool, progress: Progress | None = None) -> Ranking:
+    @own_torch()
+    def _rank(self, query: Query, top: int, new: bool) -> Ranking:
         if top < 1:
             raise HrmError("top must be at least 1")
         top, count = min(top, len(self.history.items)), len(query.users)
@@ -220,8 +227,6 @@ class Model(nn.Module, ABC):
             best, items = top_k(scores, top)
             ranking.items[start:stop] = items.where(best >= 0, -1).cpu().numpy()
             ranking.probabilities[start:stop] = (best.clamp_(min=0) / totals).cpu().numpy()
-            if progress:
-                progress(stop / count)
         return ranking
 
 

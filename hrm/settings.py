@@ -2,11 +2,26 @@
 
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal, TypedDict, get_args
 
 from hrm.errors import HrmError
 
-LOSSES = ("negative", "softmax")
+Loss = Literal["negative", "softmax"]
+ModelName = Literal[
+    "repeat",
+    "avgavg",
+    "maxavg",
+    "avgmax",
+    "maxmax",
+    "copyitem",
+    "copyuser",
+    "top",
+    "mc",
+    "nmf",
+    "fpmc",
+    "personal",
+    "tifu",
+]
 
 _WHOLE_RANGES = {
     "dim": (1, 4096),
@@ -14,6 +29,19 @@ _WHOLE_RANGES = {
     "epochs": (1, 100_000),
     "seed": (0, 2**63 - 1),
 }
+
+
+class Choices(TypedDict, total=False):
+    """Some of the `Settings`, as a model's class takes them."""
+
+    loss: Loss
+    dim: int
+    negatives: int
+    dropout: float
+    l2: float
+    rate: float
+    epochs: int
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -31,7 +59,7 @@ class Settings:
         seed: Fixes every random choice.
     """
 
-    loss: str = "softmax"
+    loss: Loss = "softmax"
     dim: int = 50
     negatives: int = 256
     dropout: float = 0.0
@@ -41,7 +69,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.loss not in LOSSES:
+        if self.loss not in get_args(Loss):
             raise HrmError(f"there is no loss {self.loss!r}", "choose negative or softmax")
         for name, (least, most) in _WHOLE_RANGES.items():
             value = getattr(self, name)

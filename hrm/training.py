@@ -68,7 +68,6 @@ class GradientModel(Model):
         counts = np.maximum(history.item_counts, 0.5)
         self._log_share = np.log(counts / counts.sum()).astype(np.float32)
 
-    @torch.enable_grad()
     def _learn(self, progress: Progress) -> None:
         if self.history.basket_count == len(self.history.users):
             hint = "evaluate holds one back, and so needs three; personal and top need fewer"

@@ -111,3 +111,14 @@ def test_misuse_is_explained(model):
         model.recommend("onc")
     with pytest.raises(HrmError, match="at least 1"):
         model.recommend("u3", 0)
+
+
+@pytest.mark.parametrize(
+    "mode", [torch.inference_mode, torch.no_grad, lambda: torch.autocast("cpu")]
+)
+def test_the_callers_mode_changes_nothing(model, mode):
+    with mode():
+        inside, loaded = twin(model).fit(model.history), hrm.load(saved(model))
+        assert inside.recommend("u3") == loaded.recommend("u3")
+    assert saved(inside) == saved(model)
+    assert inside.recommend("u3") == loaded.recommend("u3") == model.recommend("u3")

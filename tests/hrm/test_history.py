@@ -93,3 +93,32 @@ def test_an_unknown_user_gets_near_ids():
 def test_histories_do_not_load_torch():
     code = "import sys; from hrm import History; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+ORDERS = st.lists(
+    st.tuples(
+        st.sampled_from("uvw"), st.integers(0, 3), st.sets(st.sampled_from("abcd"), min_size=1)
+    ),
+    min_size=1,
+)
+
+
+@given(ORDERS, ORDERS, st.booleans())
+def test_extending_is_like_loading_both_at_once(earlier, later, timed):
+    def history(orders):
+        baskets, times = {}, {}
+        for user, time, items in orders:
+            baskets.setdefault(user, []).append(sorted(items, reverse=True))
+            times.setdefault(user, []).append(time)
+        return History.from_baskets(baskets, times if timed else None)
+
+    joined, whole = history(earlier).extended(history(later)), history(earlier + later)
+    assert as_sets(joined) == as_sets(whole)
+    assert np.array_equal(joined.times, whole.times)
+    assert joined.items[: len(history(earlier).items)] == history(earlier).items
+
+
+def test_histories_with_and_without_times_do_not_mix():
+    timed, plain = (History.from_baskets({"u": [["a"]]}, times) for times in ({"u": [1]}, None))
+    with pytest.raises(HrmError, match="the earlier orders have times and the new ones have none"):
+        timed.extended(plain)

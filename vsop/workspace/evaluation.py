@@ -2,29 +2,61 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import hrm
 from vsop.results.table import Chart, Table
-from vsop.workspace.prediction import required, using_hrm
+from vsop.workspace.prediction import Progress, required, using_hrm
 
 if TYPE_CHECKING:
     from hrm import History, Result
+    from hrm.settings import Loss, ModelName
 
 
 def evaluate(
-    history: History | None, models: str | Iterable[str] | None = None, **options: Any
+    history: History | None,
+    models: ModelName | Iterable[ModelName] | None = None,
+    *,
+    at: int | Sequence[int] = 5,
+    groups: bool = False,
+    min_users: int = 1,
+    min_items: int = 1,
+    dim: int | Sequence[int] = (),
+    negatives: int | Sequence[int] = (),
+    loss: Loss | None = None,
+    dropout: float | None = None,
+    l2: float | None = None,
+    rate: float | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    device: str = "cpu",
+    progress: Progress | None = None,
 ) -> Table:
     """Trains models without each user's last basket, and tests them on it.
 
     The options are those of `hrm.evaluate`, and the columns are the fields of `hrm.Result`.
     """
     history = required(history)
-    if models is not None:
-        options["models"] = models
     with using_hrm():
-        results = hrm.evaluate(history, **options)
+        results = hrm.evaluate(
+            history,
+            models,
+            at=at,
+            groups=groups,
+            min_users=min_users,
+            min_items=min_items,
+            loss=loss,
+            dim=dim,
+            negatives=negatives,
+            dropout=dropout,
+            l2=l2,
+            rate=rate,
+            epochs=epochs,
+            seed=seed,
+            device=device,
+            progress=progress,
+        )
     swept = [name for name in ("dim", "negatives") if _is_swept(results, name)]
     title = f"The last baskets of {results[0].users:,} users, with 95% confidence intervals:"
     table = Table(hrm.Result._fields, map(tuple, results), display=_display(results, swept, title))

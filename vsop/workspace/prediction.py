@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import hrm
 from hrm.errors import HrmError
@@ -18,6 +18,7 @@ from vsop.results.table import Chart, Table
 
 if TYPE_CHECKING:
     from hrm import History, Model
+    from hrm.settings import Loss, ModelName
     from vsop.workspace.workspace import Workspace
 
 Progress = Callable[[float], None]
@@ -50,18 +51,37 @@ def _import_models() -> None:
 
 def train_hrm(
     history: History | None,
-    model: str = "repeat",
+    model: ModelName = "repeat",
     *,
+    loss: Loss | None = None,
+    dim: int | None = None,
+    negatives: int | None = None,
+    dropout: float | None = None,
+    l2: float | None = None,
+    rate: float | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    device: str = "cpu",
     progress: Progress | None = None,
-    **settings: Any,
 ) -> Model:
     """A model trained on all of a history, such as `load_orders(...).history`.
 
-    The settings are `device` and those of `hrm.Settings`.
+    `hrm.Settings` describes the settings. One that is None has the model's own default.
     """
     history = required(history)
     with using_hrm():
-        return hrm.create(model, **settings).fit(history, progress)
+        return hrm.create(
+            model,
+            loss=loss,
+            dim=dim,
+            negatives=negatives,
+            dropout=dropout,
+            l2=l2,
+            rate=rate,
+            epochs=epochs,
+            seed=seed,
+            device=device,
+        ).fit(history, progress)
 
 
 def loss_curve(model: Model) -> Table:
