@@ -1,11 +1,13 @@
 import errno
 import os
+import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
-from vsop.errors import VsopError
+from vsop import Calculator, VsopError
 from vsop.results.writing import atomic_write, protect
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
@@ -71,3 +73,41 @@ def test_refusals(old):
         with pytest.raises(VsopError, match=cause), atomic_write(target):
             pass
     assert old.read_text() == "old"
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_that_ends_the_process_leaves_no_draft(old, name):
+    ended = run_writer(old, f"import signal; signal.raise_signal(signal.{name})")
+    assert ended.returncode == -getattr(signal, name)
+    assert [path.read_text() for path in old.parent.iterdir()] == ["old"]
+
+
+@posix
+@pytest.mark.parametrize("name", ["old.csv", "new.csv"])
+def test_a_private_file_is_for_its_owner_from_its_first_byte(old, name):
+    old.chmod(0o644)
+    with atomic_write(old.with_name(name), private=True) as temporary:
+        assert temporary.parent.stat().st_mode & 0o077 == 0
+        temporary.write_text("rows")
+    assert old.with_name(name).stat().st_mode & 0o777 == 0o600
+
+
+WRITERS = {
+    "workspace": 'save "f.csv"',
+    "export": 'print /export "f.csv" F',
+    "export with names": 'print /exports "f.csv" F',
+    "table": 'best 1 from F into "f.csv"',
+}
+
+
+@pytest.mark.parametrize("first", WRITERS)
+@pytest.mark.parametrize("second", WRITERS)
+def test_a_file_is_only_replaced_by_one_of_its_kind(first, second, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Calculator().run(f"F = a + b; {WRITERS[first]}")
+    before = (tmp_path / "f.csv").read_bytes()
+    same_kind = first.split()[0] == second.split()[0]
+    with nullcontext() if same_kind else pytest.raises(VsopError, match="will not be replaced"):
+        Calculator().run(f"F = 3 c; {WRITERS[second]}")
+    assert [path.read_bytes() == before for path in tmp_path.iterdir()] == [not same_kind]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import stat
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +11,24 @@ from pathlib import Path
 
 from vsop.errors import VsopError
 
+_LONGEST_LINE = 1 << 26  # an export may start with a line of all its symbols
+_KINDS = {
+    "a workspace": rb"PK\x03\x04.{26}workspace\.json",
+    "a model": rb"PK\x03\x04.{26}model\.json",
+    "a workbook or zip archive": rb"PK\x03\x04",
+    "gzipped data": rb"\x1f\x8b",
+    "a Parquet table": rb"PAR1\x15",
+    "a database": rb"SQLite format 3\0|.{8}DUCK.\0",
+    "a picture": rb"\x89PNG|%PDF-",
+    "an exported value": rb"([^\n]*\n)?_i \d+\r?\n_o ",
+}
+
 # Kept for the process, not for a workspace: no calculator may overwrite another's data.
 _sources: set[Path] = set()
 
 
 def protect(path: str | Path) -> None:
-    """Remember that data was loaded from `path`, so that `atomic_write` refuses it."""
+    """Remember that data or a script was read from `path`, so that `atomic_write` refuses it."""
     if (source := Path(os.path.expanduser(path))).is_file():
         _sources.add(source.resolve())
 
@@ -28,19 +40,40 @@ def check_name(path: str | Path) -> None:
 
 
 @contextmanager
-def atomic_write(path: str | Path) -> Iterator[Path]:
+def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[Path]:
     """Give a temporary file to write, which takes the place of `path` if the block succeeds.
 
-    The temporary file has the same suffix. The old file's permissions are kept, a symbolic link
-    is followed, and a device or pipe, such as /dev/stdout, gets a copy of the content.
+    It has the same suffix, and only replaces a file of its own kind. A `private` file is for its
+    owner only. A device or pipe, such as /dev/stdout, gets a copy of the content.
     """
+    from hrm.replacing import replacing
+
     check_writable(path)
     target = Path(os.path.expanduser(path))
+    is_stream = _is_stream(target)
     with (
         _writing(path),
-        _copying(target) if _is_stream(target) else _replacing(target) as temporary,
+        _copying(target) if is_stream else replacing(target, private=private) as temporary,
     ):
         yield temporary
+        if not is_stream and target.exists():
+            _require_same_kind(path, _kind(target), _kind(temporary))
+
+
+def _kind(path: Path) -> str | None:
+    """What a file holds, going by its first bytes; None if it is empty."""
+    with path.open("rb") as file:
+        start = file.readline(_LONGEST_LINE) + file.read(64)
+    kinds = (kind for kind, mark in _KINDS.items() if re.match(mark, start, re.DOTALL))
+    return next(kinds, "text or data") if start else None
+
+
+def _require_same_kind(path: str | Path, old: str | None, new: str | None) -> None:
+    if old and new and old != new:
+        raise VsopError(
+            f"{path} holds {old}, so it will not be replaced by {new}",
+            "choose another name, or delete that file first",
+        )
 
 
 def check_writable(path: str | Path) -> None:
@@ -53,7 +86,8 @@ def check_writable(path: str | Path) -> None:
             raise VsopError(f"cannot write {path}: there is no folder {target.parent}")
         if target.is_file() and any(p.exists() and p.samefile(target) for p in _sources):
             raise VsopError(
-                f"{path} was loaded as data, so it will not be overwritten", "choose another name"
+                f"{path} was loaded as data or as a script, so it will not be overwritten",
+                "choose another name",
             )
 
 
@@ -69,25 +103,6 @@ def _writing(path: str | Path) -> Iterator[None]:
 def _is_stream(target: Path) -> bool:
     # /dev/stdout links to a plain file when output is redirected; that must not be replaced.
     return target.exists() and (not target.is_file() or str(target.parent) in ("/dev", "/dev/fd"))
-
-
-@contextmanager
-def _replacing(target: Path) -> Iterator[Path]:
-    real = Path(os.path.realpath(target))
-    old_mode = stat.S_IMODE(real.stat().st_mode) if os.path.lexists(real) else None
-    if old_mode is not None and not os.access(real, os.W_OK):
-        raise PermissionError("it is read-only")
-    temporary = real.with_name(f".vsop-{os.urandom(6).hex()}{target.suffix}")
-    try:
-        temporary.touch(mode=0o666 if old_mode is None else 0o600, exist_ok=False)
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        if old_mode is not None:
-            temporary.chmod(old_mode)
-        temporary.replace(real)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 @contextmanager
