@@ -6,6 +6,7 @@ from functools import cache
 
 MAX_SYMBOLS = 1_000_000
 MAX_WEIGHT_BITS = 1 << 20
+MAX_EXPONENT = MAX_WEIGHT_BITS
 MAX_DECIMAL_DIGITS = 100
 MAX_CLAUSE_DIGITS = 300
 MAX_NESTING = 2_000
@@ -21,6 +22,7 @@ MAX_PATTERN_ROWS = 5_000_000  # of one table of patterns or rules
 MAX_RULE_PATTERNS = 50_000_000  # that rules are drawn from
 MAX_LISTED_PAIRS = 25_000_000  # of /imply and /coimply
 MAX_RANKED_TERMS = 10_000_000
+MAX_FRONTIER = 120  # vertices with edges on both sides of one place in the edge order
 MAX_DRAWN_NODES = 400
 MAX_DRAWN_DIGITS = 64
 MAX_TERMINAL_NODES = 60
@@ -32,15 +34,38 @@ MAX_EXPLAINED_STEPS = 2_000
 
 @cache
 def default_memory() -> int:
-    """Three quarters of the memory of the machine, or of the container if that has less."""
+    """Three quarters of the machine's memory, or of what a container, job or service may use."""
     if sys.platform == "win32":
         import psutil
 
         return psutil.virtual_memory().total * 3 // 4
     total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    return min([total, *cgroup_limits()]) * 3 // 4
+
+
+def cgroup_limits(root: str = "") -> list[int]:
+    """The memory limits of this process's control groups, and of all groups above them."""
+    limits = []
+    for line in _text(f"{root}/proc/self/cgroup").splitlines():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:  # version 2 has one tree for all controllers
+            tree, files = "", ["memory.max", "memory.high"]
+        elif "memory" in controllers.split(","):
+            tree, files = f"/{controllers}", ["memory.limit_in_bytes"]
+        else:
+            continue
+        # A container sees its own group at the top of the tree, whatever the path says.
+        parts = group.rstrip("/").split("/")
+        for depth in range(1, len(parts) + 1):
+            folder = f"{root}/sys/fs/cgroup{tree}{'/'.join(parts[:depth])}"
+            texts = [_text(f"{folder}/{file}").strip() for file in files]
+            limits += [int(text) for text in texts if text.isdigit()]  # or it is "max"
+    return limits
+
+
+def _text(path: str) -> str:
     try:
-        with open("/sys/fs/cgroup/memory.max", "rb") as limit:
-            total = min(total, int(limit.read()))
-    except (OSError, ValueError):
-        pass  # no container, or its limit reads "max"
-    return total * 3 // 4
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""
