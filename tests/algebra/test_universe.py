@@ -35,7 +35,7 @@ def test_iteration_is_lazy_and_outlasts_a_reordering():
     assert next(terms) == set(names[:-1])
 
 
-@pytest.mark.parametrize("mix", ["__add__", "__mul__", "__eq__", "restrict", "ignore", "change"])
+@pytest.mark.parametrize("mix", ["__add__", "__mul__", "restrict", "ignore", "change"])
 def test_mixing_universes_is_an_error(mix):
     with pytest.raises(VsopError, match="different universes"):
         getattr(Universe().symbol("a"), mix)(Universe().symbol("a"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
+from vsop.algebra.forking import hold_across_forks
 from vsop.algebra.journal import Journal
 from vsop.algebra.names import quote
 from vsop.errors import VsopError, suggestion
@@ -35,6 +36,7 @@ class SymbolTable:
 
     def __init__(self, max_memory: int | None = None, max_nodes: int | None = None) -> None:
         self.manager = Manager(max_memory, max_nodes)
+        hold_across_forks(self.manager.lock)
         self.journal = Journal()
         self.names = [""]  # by the kernel's number for a symbol, which counts from 1
         self.numbers: dict[str, int] = {}

@@ -18,8 +18,8 @@ from vsop.errors import VsopError
 from vsop.kernel.ops import containment, filters, measures, products, terms, termwise
 from vsop.kernel.ops.termwise import RELATIONS, Rule
 from vsop.kernel.store.diagram import Diagram, flatten
-from vsop.kernel.store.manager import Root
-from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
+from vsop.kernel.store.manager import Root, is_operand
+from vsop.limits import MAX_EXPONENT, MAX_SYMBOLS, MAX_WEIGHT_BITS
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -47,14 +47,15 @@ class Value(Measured):
     term with that weight.
 
     - `+` and `-` work term by term. `f * g` adds `f[s] * g[t]` to the union of each pair of terms,
-      and `f @ g` to its intersection. `/` (or `//`) and `%` are quotient and remainder.
+      and `f @ g` to its intersection. `/` (or `//`) and `%` are quotient and remainder,
+      and `f ** k` is a product of `k` factors.
     - `|`, `&` and `^` work on the sets of terms, and give weight 1.
     - `==` compares whole values. `f <= g` says that `g` has all terms of `f`, at the same weights.
     - `f[{"a", "b"}]` and `f[a * b]` are a term's weight. Iteration is lazy, in print order.
     """
 
     __slots__ = ("_hash",)
-    __array_ufunc__ = None  # NumPy's integers must not take a value for a sequence of terms
+    __reversed__ = None
     _hash: int
     universe: Universe
 
@@ -80,13 +81,13 @@ class Value(Measured):
     # Arithmetic
 
     def __add__(self, other: Operand) -> Value:
-        return self._apply(termwise.combine, _ADD, self.root, self._root(other))
+        return self._operate(termwise.combine, _ADD, other)
 
     def __sub__(self, other: Operand) -> Value:
-        return self._apply(termwise.combine, _SUBTRACT, self.root, self._root(other))
+        return self._operate(termwise.combine, _SUBTRACT, other)
 
     def __rsub__(self, other: int) -> Value:
-        return self.universe.value(other) - self
+        return self.universe.value(other) - self if is_operand(other) else NotImplemented
 
     def __neg__(self) -> Value:
         return self._apply(termwise.with_weight, Rule.MULTIPLY, self.root, -1)
@@ -95,35 +96,54 @@ class Value(Measured):
         return self
 
     def __mul__(self, other: Operand) -> Value:
-        return self._apply(products.product, self.root, self._root(other))
+        return self._operate(products.product, None, other)
 
     def __matmul__(self, other: Operand) -> Value:
-        return self._apply(products.meet, self.root, self._root(other))
+        return self._operate(products.meet, None, other)
+
+    def __pow__(self, exponent: int) -> Value:
+        if not is_operand(exponent):
+            return NotImplemented
+        if (left := int(exponent)) < 0:
+            raise VsopError("a power cannot be negative")
+        if left > MAX_EXPONENT:
+            raise VsopError(f"an exponent may be at most {MAX_EXPONENT:,}")
+        result, square = self.universe.value(1), self
+        while left:
+            result = result * square if left & 1 else result
+            left >>= 1
+            square = square * square if left else square
+        return result
+
+    def __rpow__(self, base: int) -> Value:
+        return self.universe.value(base) ** int(self) if is_operand(base) else NotImplemented
 
     def __truediv__(self, other: Operand) -> Value:
+        if not is_operand(other):
+            return NotImplemented
         return self._apply(products.quotient, self.root, self._divisor(other))
 
     def __rtruediv__(self, other: int) -> Value:
-        return self.universe.value(other) / self
+        return self.universe.value(other) / self if is_operand(other) else NotImplemented
 
     def __mod__(self, other: Operand) -> Value:
-        return self.remainder(other)
+        return self.remainder(other) if is_operand(other) else NotImplemented
 
     def __rmod__(self, other: int) -> Value:
-        return self.universe.value(other) % self
+        return self.universe.value(other) % self if is_operand(other) else NotImplemented
 
     def remainder(self, *divisors: Operand) -> Value:
         """`f % g % h ...`, where `f % g` is `f - (f / g) * g`."""
         return self._apply(products.remainder, self.root, [self._divisor(g) for g in divisors])
 
     def __or__(self, other: Operand) -> Value:
-        return self._apply(termwise.as_sets, _UNION, self.root, self._root(other))
+        return self._operate(termwise.as_sets, _UNION, other)
 
     def __and__(self, other: Operand) -> Value:
-        return self._apply(termwise.as_sets, _KEEP, self.root, self._root(other))
+        return self._operate(termwise.as_sets, _KEEP, other)
 
     def __xor__(self, other: Operand) -> Value:
-        return self._apply(termwise.as_sets, Rule.EXCLUSIVE, self.root, self._root(other))
+        return self._operate(termwise.as_sets, Rule.EXCLUSIVE, other)
 
     __radd__, __rmul__, __rmatmul__ = __add__, __mul__, __matmul__
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
@@ -140,9 +160,10 @@ class Value(Measured):
     # Whole values
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Value):
-            return self.root.same(self.universe.value(other).root)
-        return self.is_constant() and self[()] == other
+        if isinstance(other, Value) and other.universe is self.universe:
+            return self.root.same(other.root)
+        # A constant equals its number, and so the same constant of another universe.
+        return self[()] == other if self.is_constant() else NotImplemented
 
     def __hash__(self) -> int:
         if self.is_constant():
@@ -179,6 +200,14 @@ class Value(Measured):
         return preview(self).lstrip()
 
     __repr__ = __str__
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """To NumPy a value is one object, and not a sequence of terms."""
+        import numpy as np
+
+        holder = np.empty((), object)
+        holder[()] = self
+        return holder
 
     def __reduce__(self) -> tuple[object, ...]:
         diagram = self.diagram()

@@ -64,14 +64,40 @@ class Handle:
         self.root = root
 
     def _apply(self, operation: Callable[..., int], *operands: Any) -> Self:
-        made: Handle = Handle.__new__(type(self))
-        made.universe = self.universe
-        made.root = self.root.manager.held(operation, operands)
-        return made  # type: ignore[return-value]
+        return _made(self, operation, operands)  # type: ignore[return-value]
+
+    def _operate(self, operation: Callable[..., int], rule: int | None, other: Any) -> Self:
+        """An operator of Python's, with or without a rule before its two operands."""
+        if not is_operand(other):
+            return NotImplemented  # type: ignore[no-any-return]
+        right: Root = _root_of(self, other)
+        operands = (self.root, right) if rule is None else (rule, self.root, right)
+        return _made(self, operation, operands)  # type: ignore[return-value]
 
     def _root(self, other: Any) -> Root:
-        handle: Handle = other if isinstance(other, Handle) else self.universe.value(other)
-        return handle.root
+        return _root_of(self, other)
+
+
+@cython.ccall
+def is_operand(other: Any) -> cython.bint:
+    """Whether something is a value or an integer. An array has `__index__`, but is neither."""
+    return isinstance(other, Handle) or (
+        hasattr(other, "__index__") and not hasattr(other, "__len__")
+    )
+
+
+@cython.cfunc
+def _root_of(beside: Handle, other: Any) -> Root:
+    handle: Handle = other if isinstance(other, Handle) else beside.universe.value(other)
+    return handle.root
+
+
+@cython.cfunc
+def _made(like: Handle, operation: Any, operands: tuple[Any, ...]) -> Handle:
+    made: Handle = Handle.__new__(type(like))
+    made.universe = like.universe
+    made.root = like.root.manager.held(operation, operands)
+    return made
 
 
 @cython.final
