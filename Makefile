@@ -5,14 +5,31 @@ BIN := $(VENV)/bin
 # Without bytecode, every start would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint build reference bench package-check clean
+# The kernel under AddressSanitizer and UBSan, which watch Python's allocator too.
+SANITIZER = $(shell $(CC) -print-file-name=libasan.so) $(shell $(CC) -print-file-name=libstdc++.so)
+CHECKED = VSOP_CHECKED=1 PYTHONPATH=build/checked PYTHONMALLOC=malloc LD_PRELOAD="$(SANITIZER)" \
+	ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1
+MINUTES ?= 10
+
+.PHONY: run test soak checked lint build reference bench package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
 
-test: lint
+test: lint checked
 	$(BIN)/pytest -q -n auto
 	VSOP_UNCOMPILED=1 $(BIN)/pytest -q -n auto tests/kernel tests/algebra
+	$(CHECKED) $(BIN)/pytest -q -n auto --capture=sys tests/kernel tests/algebra
+
+# The kernel's seeded tests in the checked build, with new seeds until the time is up.
+soak: checked
+	@end=$$(($$(date +%s) + 60 * $(MINUTES))); while seed=$$(date +%s); [ $$seed -lt $$end ]; do \
+		echo "VSOP_SEED=$$seed"; \
+		VSOP_SEED=$$seed $(CHECKED) $(BIN)/pytest -q -n auto --capture=sys -m seeded tests/kernel || exit; \
+	done
+
+checked: build
+	VSOP_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked --build-temp build/checked-objects
 
 lint: build
 	$(BIN)/ruff check .

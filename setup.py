@@ -20,12 +20,25 @@ DIRECTIVES = {
 EXAMPLES = {"vsop.examples": "examples", "vsop.examples.data": "examples/data"}
 # Debug tables would double the time that the compiler takes.
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
+if os.environ.get("VSOP_CHECKED"):  # for `make test` and `make soak`
+    FLAGS = [
+        "-O1",
+        "-g1",
+        "-fsanitize=address,undefined",
+        "-fno-sanitize-recover=all",
+        "-fno-wrapv",
+    ]
 
 
 def kernel_modules() -> list[Extension]:
     """One extension for each module of the kernel."""
     return [
-        Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
+        Extension(
+            ".".join(path.with_suffix("").parts),
+            [path.as_posix()],
+            extra_compile_args=FLAGS,
+            extra_link_args=FLAGS,
+        )
         for path in sorted(Path("vsop/kernel").glob("*/[!_]*.py"))
     ]
 

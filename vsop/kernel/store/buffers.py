@@ -17,12 +17,13 @@ else:
     from vsop.kernel._declared import Node as Node
 
 HUGE_PAGE = 1 << 21
+LEAST_MAPPED = HUGE_PAGE // 8
 QUICK_TO_TOUCH = 1 << 25
 
 
 def allocate(size: int) -> memoryview:
     """Zeroed bytes. Large blocks cost nothing until touched, and use huge pages where they can."""
-    if size < HUGE_PAGE // 8:
+    if size < LEAST_MAPPED:
         return memoryview(bytearray(size))
     try:
         memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)

@@ -8,9 +8,11 @@ from typing import Any
 import cython
 
 if cython.compiled:
+    from cython.cimports.vsop.kernel.store.paths import Paths
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, leaf_weight
 else:
     from vsop.kernel.store.buffers import Ints, Node, Nodes
+    from vsop.kernel.store.paths import Paths
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store, leaf_weight
 
 SCAN_SHARE = 64
@@ -153,8 +155,7 @@ class Terms:
     diagram: Diagram
     labels: Any  # by symbol
     chosen: list[Any]
-    path: Ints  # the nodes whose high edge leads to `position`
-    position: cython.int
+    paths: Paths
     left: cython.longlong  # terms until the limit; negative if there is none
 
     def __init__(self, diagram: Diagram, labels: Any, limit: int | None = None) -> None:
@@ -162,8 +163,7 @@ class Terms:
         self.diagram = diagram
         self.labels = labels
         self.chosen = []
-        self.path = Ints()
-        self.position = diagram.root
+        self.paths = Paths(diagram.buffer, diagram.root)
 
     def __iter__(self) -> Terms:
         return self
@@ -183,32 +183,25 @@ class Terms:
             leaf: cython.int = self.advance()
             if leaf == ZERO:
                 break
-            key = leaf if self.path.size else ZERO
+            key = leaf if self.chosen else ZERO
             start = heads.get(key)
             if start is None:
-                start = heads[key] = head(self.diagram.weight(leaf), self.path.size > 0)
+                start = heads[key] = head(self.diagram.weight(leaf), len(self.chosen) > 0)
             pieces.append(start)
             pieces.extend(self.chosen)
-            room -= len(start) + self.path.size
+            room -= len(start) + len(self.chosen)
         return "".join(pieces)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def advance(self) -> cython.int:
         """Goes to the next term, and gives its leaf; `ZERO` at the end."""
-        if not self.left:
-            return ZERO
-        self.left -= 1
-        f: cython.int = self.position
-        while f == ZERO:
-            if not self.path.size:
-                return ZERO
-            self.path.size -= 1
-            self.chosen.pop()
-            f = self.diagram.nodes[self.path.data[self.path.size]].low
-        while self.diagram.nodes[f].symbol != LEAF:
-            self.path.push(f)
-            self.chosen.append(self.labels[self.diagram.nodes[f].symbol])
-            f = self.diagram.nodes[f].high
-        self.position = ZERO
-        return f
+        leaf: cython.int = self.paths.advance() if self.left else ZERO
+        if leaf != ZERO:
+            self.left -= 1
+            while len(self.chosen) > self.paths.shared:
+                self.chosen.pop()
+            index: cython.Py_ssize_t
+            for index in range(self.paths.shared, self.paths.symbols.size):
+                self.chosen.append(self.labels[self.paths.symbols.data[index]])
+        return leaf
