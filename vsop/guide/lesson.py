@@ -14,7 +14,7 @@ from vsop.language.run.interpreter import script_lines
 from vsop.language.syntax.lexer import Lexer, complete_inputs
 from vsop.language.syntax.tree import Statement
 
-_MARK = re.compile(r"(exercise|hint)\s*:\s*", re.IGNORECASE)
+_MARK = re.compile(r"(exercise|predict|hint|check)\s*:\s*", re.IGNORECASE)
 
 
 @dataclass
@@ -25,6 +25,9 @@ class Passage:
         line: The number of the input's first line in the file.
         register: Where the solution leaves its value.
         silent: The input only asserts, and is not shown.
+        predicted: The student must write the answer out, and may compute nothing.
+        checks: If there are any, every answer that meets these conditions is right. Each has
+            what to say if it fails.
     """
 
     text: list[str] = field(default_factory=list)
@@ -34,6 +37,8 @@ class Passage:
     line: int = 0
     register: str = "_"
     silent: bool = False
+    predicted: bool = False
+    checks: list[tuple[str, str]] = field(default_factory=list)
 
 
 @dataclass
@@ -50,6 +55,12 @@ def shipped_lessons() -> dict[int, str]:
     folder = vsop.guide.lessons.__path__[0]
     names = sorted(name for name in os.listdir(folder) if name.endswith(".vsop"))
     return {int(name.partition("-")[0]): os.path.join(folder, name) for name in names}
+
+
+def lesson_titles() -> dict[int, str]:
+    """The titles of the lessons that come with vsop, by number."""
+    lessons = shipped_lessons().items()
+    return {number: next(iter(script_lines(path))).strip("# \n") for number, path in lessons}
 
 
 def result_register(statement: Statement) -> str | None:
@@ -77,9 +88,15 @@ def read_lesson(path: str) -> Lesson:
             paragraph = steps[-1].text
         elif not line.startswith("#!"):
             text = printable(line.removeprefix("#").removeprefix(" ").expandtabs())
-            if mark := _MARK.match(text):
-                paragraph, text = _paragraph(step, mark[1].lower(), place), text[mark.end() :]
-            paragraph.append(text)
+            mark = _MARK.match(text)
+            if not mark or (mark[1].lower() == "check" and not step.question):
+                paragraph.append(text)
+            elif mark[1].lower() == "check":
+                condition, _, complaint = text[mark.end() :].partition(" # ")
+                step.checks.append((condition, complaint.strip()))
+            else:
+                paragraph = _paragraph(step, mark[1].lower(), place)
+                paragraph.append(text[mark.end() :])
     if steps[-1].question:
         raise VsopError(f"the last exercise of {path} has no solution", "put a statement after it")
     opening = steps[0].text
@@ -90,10 +107,11 @@ def read_lesson(path: str) -> Lesson:
 
 def _paragraph(step: Passage, mark: str, place: Place) -> list[str]:
     """Where the lines of a question or of a hint go."""
-    if mark == "exercise":
+    if mark != "hint":
         if step.question:
             hint = "put a statement after it"
             raise VsopError("the exercise before this one has no solution", hint, place)
+        step.predicted = mark == "predict"
         return step.question
     if not step.question:
         raise VsopError("this hint has no exercise", "put it before the solution", place)

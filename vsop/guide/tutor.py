@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
-import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from vsop.algebra.names import integer_text, printable
-from vsop.algebra.value import Universe, Value
+from vsop.algebra.names import printable
+from vsop.algebra.value import Universe
 from vsop.errors import VsopError, suggestion
-from vsop.guide.lesson import Lesson, Passage, read_lesson, result_register, shipped_lessons
+from vsop.guide.lesson import (
+    Lesson,
+    Passage,
+    lesson_titles,
+    read_lesson,
+    result_register,
+    shipped_lessons,
+)
+from vsop.guide.marking import Solved, run_step
 from vsop.language.run.call import Runner
 from vsop.language.run.interpreter import Exit, Interpreter
 from vsop.language.syntax.tree import Statement
-from vsop.workspace.output import Output, QuietOutput
-from vsop.workspace.overview import glimpse
+from vsop.workspace.output import Output
+
+ACTIONS = ("hint", "solution", "stop")
+_HARMLESS = ("learn", "help", "?", "exit", "quit")
+_WRITTEN_OUT = {"NAMES", "QUOTED", "INTEGER", "SIGN", "COMMA", "COLON"}
+_WRITTEN_OUT |= {"BRACE_OPEN", "BRACE_CLOSE", "BRACKET_OPEN", "BRACKET_CLOSE"}
 
 
 def learn(calculator: Runner, kind: str, asked: str) -> None:
@@ -34,14 +45,8 @@ def learn(calculator: Runner, kind: str, asked: str) -> None:
     elif asked:
         raise VsopError("no lesson is going on", "start one, as in learn 1")
     else:
-        lessons = shipped_lessons().items()
-        listed = "".join(f"{number:3}  {_title(path)}\n" for number, path in lessons)
+        listed = "".join(f"{number:3}  {title}\n" for number, title in lesson_titles().items())
         calculator.workspace.output.write(f'{listed}\nStart with learn 1, or learn "FILE".\n')
-
-
-def _title(path: str) -> str:
-    with open(path, encoding="utf-8") as file:
-        return file.readline().strip("# \n")
 
 
 def _lesson_number(asked: str) -> int:
@@ -50,7 +55,7 @@ def _lesson_number(asked: str) -> int:
     number = (topics | {str(number): number for number in lessons}).get(asked.lower().lstrip("0"))
     if number is None:
         hint = f"the lessons are 1 to {len(lessons)}; a file's name goes in double quotes"
-        near = suggestion(asked, [*topics, "hint", "solution", "stop"])
+        near = suggestion(asked, [*topics, *ACTIONS])
         raise VsopError(f"there is no lesson {printable(asked)}", near or hint)
     return number
 
@@ -60,21 +65,30 @@ class Tutor:
 
     Attributes:
         running: The lesson's own statements are being run, and not the student's.
+        number: That of a lesson that comes with vsop.
+        outcomes: Whether each exercise so far was `Solved` or `Shown`.
+        finished: The lesson has come to its end.
     """
 
+    _solved: Solved  # the present exercise
+
     def __init__(self, calculator: Runner, lesson: Lesson, number: int | None) -> None:
-        self.running = False
+        self.running = self.finished = False
+        self.outcomes: list[str] = []
         self._calculator = calculator
         self._lesson = lesson
-        self._number = number
+        self.number = number
         self._own = calculator.workspace
         self._position = 0
         self._hints_given = 0
-        self._solved: dict[str, Value] = {}  # the registers as the solution leaves them
 
     @property
     def _output(self) -> Output:
         return self._calculator.workspace.output
+
+    @property
+    def _universe(self) -> Universe:
+        return self._calculator.workspace.universe
 
     @property
     def _step(self) -> Passage:
@@ -86,7 +100,7 @@ class Tutor:
 
     def status(self) -> str:
         """Where the student is, for a status bar."""
-        return f"lesson {self._number or self._lesson.title}, exercise {self._count()}"
+        return f"lesson {self.number or self._lesson.title}, exercise {self._count()}"
 
     def start(self) -> None:
         """Shows the lesson up to its first exercise."""
@@ -96,7 +110,7 @@ class Tutor:
         self._calculator.use_workspace(workspace)
         self._calculator.tutor = self
         with self._teaching():
-            prefix = f"Lesson {self._number}: " if self._number else ""
+            prefix = f"Lesson {self.number}: " if self.number else ""
             self._output.heading(prefix + self._lesson.title)
             self._go_on()
 
@@ -108,28 +122,42 @@ class Tutor:
     def stop(self) -> None:
         """`learn stop`."""
         self.leave()
+        if self.outcomes:
+            self._output.write(self._summary())
         self._output.write("The lesson is over, and your own workspace is back.\n")
 
     def ask(self) -> None:
         """Shows the question."""
-        self._output.heading(f"Exercise {self._count()}")
+        self._output.heading(f"Exercise {self._count()}" + ": predict" * self._step.predicted)
         self._output.write(_paragraph(self._step.question))
 
     def hint(self) -> None:
         """`learn hint`."""
         hints = self._step.hints[self._hints_given :]
         self._hints_given += 1
-        none_left = "There are no more hints; learn solution shows an answer.\n"
+        none_left = "There are no more hints; solution shows an answer.\n"
         self._output.write(f"Hint: {_paragraph(hints[0])}" if hints else none_left)
 
     def solution(self) -> None:
         """`learn solution`."""
         with self._teaching():
             self._output.echo("\n".join(map(printable, self._step.source)))
-            self._output.show(
-                self._solved[self._step.register], self._calculator.workspace.universe
-            )
-            self._pass()
+            self._output.show(self._solved.value, self._universe)
+            self._pass("Shown")
+
+    def takes(self, statement: Statement) -> bool:
+        """Takes `hint` alone for `learn hint`, and holds back what would spoil a prediction."""
+        if self.running:
+            return False
+        words = [token.text for token in statement.tokens]
+        if len(words) == 1 and words[0] in ACTIONS and words[0] not in self._universe:
+            getattr(self, words[0])()
+            return True
+        kinds = {token.kind for token in statement.tokens}
+        if self._step.predicted and words[0] not in _HARMLESS and not kinds <= _WRITTEN_OUT:
+            self._output.write("Work this one out yourself, and type only the answer.\n")
+            return True
+        return False
 
     def review(self, statement: Statement) -> None:
         """Checks the value, if any, of a statement that the student has just run."""
@@ -141,13 +169,17 @@ class Tutor:
         given = self._calculator.workspace.registers.get(register or "")
         if given is None:
             return
-        wanted = self._solved[self._step.register]
-        if given == wanted:
+        self.running = True
+        try:
+            fault = self._solved.fault(given)
+        finally:
+            self.running = False
+        if not fault:
             with self._teaching():
                 self._output.heading("Right.")
-                self._pass()
+                self._pass("Solved")
         elif register in ("_", self._step.register):
-            self._output.write(f"Not yet: {_shortfall(given, wanted)}.\n")
+            self._output.write(f"Not yet: {fault}.\n")
 
     @contextmanager
     def _teaching(self) -> Iterator[None]:
@@ -164,10 +196,10 @@ class Tutor:
         finally:
             self.running = False
 
-    def _pass(self) -> None:
+    def _pass(self, outcome: str) -> None:
         """Goes on from the solution's registers, whatever the student did to them."""
-        for register, value in self._solved.items():
-            self._calculator.workspace.registers[register] = value
+        self.outcomes.append(outcome)
+        self._calculator.workspace.registers.update(self._solved.registers)
         self._position += 1
         self._hints_given = 0
         self._go_on()
@@ -180,61 +212,31 @@ class Tutor:
             elif step.question or (step.text and step.source):
                 self._output.write("\n")
             if step.question:
-                self._solve(step)
+                self._solved = Solved(self._calculator, self._lesson, step)
                 self.ask()
-                if self._count().startswith("1 "):
-                    self._output.write(
-                        "(Type your answer, or learn hint, learn solution or learn stop.)\n"
-                    )
+                if not self.outcomes:
+                    self._output.write("(Type your answer, or hint, solution or stop.)\n")
                 return
             if step.source and not step.silent:
                 self._output.echo("\n".join(map(printable, step.source)))
-            self._run(step)
+            run_step(self._calculator, self._lesson, step)
             self._position += 1
         self._output.write("\n")
+        self.finished = True
         self.stop()
-        if self._number is not None and self._number + 1 in shipped_lessons():
-            self._output.write(f"Next: learn {self._number + 1}\n")
+        if self.number is not None and self.number + 1 in shipped_lessons():
+            self._output.write(f"Next: learn {self.number + 1}\n")
 
-    def _solve(self, step: Passage) -> None:
-        """Runs the solution unseen, and hides what it stored."""
-        workspace, output = self._calculator.workspace, self._output
-        before = dict(workspace.registers)
-        workspace.output = QuietOutput(io.StringIO())
-        try:
-            self._run(step)
-        finally:
-            workspace.output = output
-        self._solved, workspace.registers = workspace.registers, before
-        if step.register not in self._solved:
-            raise VsopError(f"the solution on line {step.line} of the lesson gives no value")
-
-    def _run(self, step: Passage) -> None:
-        try:
-            self._calculator.execute(step.source, self._lesson.path)
-        except VsopError as error:
-            if error.place and error.place.source == self._lesson.path:
-                error.place = error.place._replace(number=error.place.number + step.line - 1)
-            raise
+    def _summary(self) -> str:
+        """Which exercises the student solved, and which were shown or not reached."""
+        outcomes = dict(enumerate(self.outcomes, 1))
+        total = sum(bool(step.question) for step in self._lesson.steps)
+        groups: dict[str, list[str]] = {"Solved": [], "Shown": [], "Left": []}
+        for number in range(1, total + 1):
+            groups[outcomes.get(number, "Left")].append(str(number))
+        parts = [f"{word}: {', '.join(numbers)}." for word, numbers in groups.items() if numbers]
+        return f"You solved {len(groups['Solved'])} of {total} exercises. {' '.join(parts)}\n"
 
 
 def _paragraph(lines: list[str]) -> str:
     return "\n".join(lines).strip("\n") + "\n"
-
-
-def _shortfall(given: Value, wanted: Value) -> str:
-    """How an answer differs from the right one, with one term as a clue."""
-    if wanted.is_constant():
-        if not given.is_constant():
-            return "the answer is a number"
-        return "that is too " + ("small" if int(given) < int(wanted) else "large")
-    differences = {"lacks": wanted.without(given), "should not have": given.without(wanted)}
-    faults = [f"it {verb} {_some(terms)}" for verb, terms in differences.items() if terms]
-    wrong = (given - wanted).unweighted()
-    return ", and ".join(faults) or f"the terms are right, but not the weight of {_some(wrong)}"
-
-
-def _some(terms: Value) -> str:
-    first, others = glimpse(terms.unweighted(), 1), terms.count() - 1
-    named = "the empty term" if first == "1" else first
-    return named + (f" and {integer_text(others)} more" if others else "")

@@ -33,6 +33,6 @@ def _state(calculator: Calculator) -> str:
     workspace = calculator.workspace
     parts = [f"{workspace.universe.manager.store.used:,} nodes", memory_text(workspace.universe)]
     if calculator.tutor is not None:
-        return " | ".join([calculator.tutor.status(), "learn hint", "learn stop", parts[0]])
+        return " | ".join([calculator.tutor.status(), "hint", "solution", "stop", parts[0]])
     model = model_name(workspace)
     return " | ".join([*parts, f"model {model}" if model else "no model"])
