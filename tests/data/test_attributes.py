@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vsop.data.decisions import ranges as ranges_module
-from vsop.data.decisions.ranges import quantile_ranges, range_names, range_positions
+from vsop.data.decisions.ranges import quantile_ranges, range_positions
 from vsop.data.layouts.attributes import read_table
 from vsop.data.options import Options
 from vsop.errors import VsopError
@@ -102,7 +102,13 @@ def test_ranges(tmp_path):
     records = read(read_table, tmp_path, column_of([*range(1, 9), "unknown"]))
     assert records.groups["n"] == ["n=<3", "n=[3,5)", "n=[5,7)", "n=>=7", "n=unknown"]
     assert list(counts(records).values()) == [2, 2, 2, 2, 1]
-    later = read(read_table, tmp_path, column_of([-9, 4.5]).upper(), known_columns=records.ranges)
+    later = read(
+        read_table,
+        tmp_path,
+        column_of([-9, 4.5]).upper(),
+        schema=records.schema,
+        known_columns=records.groups,
+    )
     assert counts(later) == {"n=<3": 1, "n=[3,5)": 1}
     zeros = read(read_table, tmp_path, column_of([0] * 50 + [*range(1, 10)]))
     assert counts(zeros) == {"n=0": 50, "n=(0,4)": 3, "n=[4,7)": 3, "n=>=7": 3}
@@ -129,7 +135,7 @@ def test_a_range_is_named_after_what_it_holds(weights, bins):
     probes = np.arange(-10, 10.5, 0.5)
     lower = {"[": operator.ge, "(": operator.gt, ">=": operator.ge, ">": operator.gt}
     for number, position in zip(probes, range_positions(ranges, probes), strict=True):
-        name = range_names(ranges)[position]
+        name = ranges.names()[position]
         if name == "any":
             assert ranges == ((), ())
             continue

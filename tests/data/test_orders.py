@@ -91,7 +91,7 @@ def test_bad_dates_and_prices(tmp_path):
     with pytest.raises(VsopError, match=r'line 3 .* "ask", which is not a price'):
         read(read_orders, tmp_path, content, item="item", basket="user", price="price")
     records = read(read_orders, tmp_path, content, price="price", skip_bad=True, **BY_TIME)
-    assert (sets(records), records.costs) == ([{"c"}], {"c": 2})
+    assert (sets(records), records.prices.medians()) == ([{"c"}], {"c": 2})
     assert records.buyers.times.tolist() == [datetime(2024, 1, 3, tzinfo=UTC).timestamp()]
 
 
@@ -109,7 +109,7 @@ def test_costs_are_exact_median_prices(tmp_path, prices):
     rows = zip("aaabcc", [*prices, "", "n/a"], strict=True)
     content = "order;item;price\n" + "".join(f"1;{item};{price}\n" for item, price in rows)
     records = read(read_orders, tmp_path, content, item="item", basket="order", price="price")
-    assert records.costs == {"a": Decimal("1.1"), "b": Decimal("1200.5")}
+    assert records.prices.medians() == {"a": Decimal("1.1"), "b": Decimal("1200.5")}
 
 
 def test_classes_belong_to_whole_baskets(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 import vsop
 from vsop import Calculator, Universe, VsopError
 from vsop.data.schema import schema_of
-from vsop.workspace import loading
+from vsop.workspace import building
 from vsop.workspace.output import Output
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "data"
@@ -163,7 +163,7 @@ def test_many_items_take_memory_by_the_data():
 
 
 def test_too_many_items_name_the_column(monkeypatch):
-    monkeypatch.setattr(loading, "MAX_SYMBOLS", 6)
+    monkeypatch.setattr(building, "MAX_SYMBOLS", 6)
     with pytest.raises(VsopError, match=r'7 items.*ignore "ok"'):
         vsop.load_table("staff.csv")
 

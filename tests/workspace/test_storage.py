@@ -166,8 +166,8 @@ def repack(members):
 def test_other_files_are_named_for_what_they_are():
     after('save "f.vsopz"')
     members = members_of("f.vsopz")
-    members["workspace.json"] = members["workspace.json"].replace(b'"version": 1', b'"version": 2')
-    with pytest.raises(VsopError, match="format 2, from a later release"):
+    members["workspace.json"] = members["workspace.json"].replace(b'"version": 2', b'"version": 3')
+    with pytest.raises(VsopError, match="format 3, from a later release"):
         restore(repack(members))
     with pytest.raises(
         VsopError, match=r"people\.csv is damaged, or is not a file that save wrote"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from decimal import Decimal
+
+import numpy as np
 
 from vsop.data.arrays import Flags, Floats, Ints
-from vsop.data.schema import Ranges
+from vsop.data.prices import PriceCounts
+from vsop.data.schema import Schema
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,10 @@ class Records:
         total: How many data rows the file has, those left out included.
         notes: What was read and what was left out.
         classes: Which records are wanted, and which are set against them.
+        ids: What the file calls each record, if it names them. A name may be empty.
         groups: The items of each column, of which a record has at most one.
-        flags: The items that are one-hot columns.
-        ranges: How the numbers of a column were grouped.
-        costs: The items' prices.
+        schema: What the file settles for later ones.
+        prices: What the items cost.
         buyers: The users, if the records are their purchases.
     """
 
@@ -44,10 +46,10 @@ class Records:
     total: int
     notes: list[str]
     classes: tuple[Flags, Flags] | None = None
+    ids: list[str] | None = None
     groups: dict[str, list[str]] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
-    ranges: dict[str, Ranges] = field(default_factory=dict)
-    costs: dict[str, Decimal] = field(default_factory=dict)
+    schema: Schema = field(default_factory=Schema)
+    prices: PriceCounts | None = None
     buyers: Buyers | None = None
 
     def __len__(self) -> int:
@@ -57,3 +59,30 @@ class Records:
         """The distinct items of one record, in the order of `names`."""
         codes = self.codes[self.offsets[record] : self.offsets[record + 1]]
         return [self.names[code] for code in sorted(set(codes.tolist()))]
+
+    def row_numbers(self) -> Ints:
+        """Each record's place among the data rows, from 1."""
+        return np.arange(1, len(self) + 1) if self.numbers is None else self.numbers
+
+    def followed_by(self, later: Records) -> Records:
+        """The item sets, ids and classes of both. The later ones are numbered on from these."""
+        places = {name: place for place, name in enumerate(self.names)}
+        moves = np.array([places.setdefault(name, len(places)) for name in later.names], np.int32)
+        parts = (self, later)
+        joined = Records(
+            list(places),
+            np.concatenate([self.offsets, later.offsets[1:] + self.offsets[-1]]),
+            np.concatenate([self.codes, moves[later.codes]]),
+            None,
+            self.total + later.total,
+            later.notes,
+        )
+        if joined.total != len(joined):
+            joined.numbers = np.concatenate([self.row_numbers(), later.row_numbers() + self.total])
+        if self.ids or later.ids:
+            joined.ids = [name for part in parts for name in part.ids or [""] * len(part)]
+        if self.classes or later.classes:
+            marks = [part.classes or np.zeros((2, len(part)), np.bool_) for part in parts]
+            wanted, others = np.hstack(marks)
+            joined.classes = wanted, others
+        return joined

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from vsop.algebra.names import integer_text, printable, quote
 from vsop.errors import VsopError
@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 
 FORMATS = ("table", "csv", "json")
 CHART_SUFFIXES = (".png", ".svg")
-SUFFIXES = (".csv", ".json", ".parquet", *CHART_SUFFIXES)
+SUFFIXES = (".csv", ".json", ".parquet", ".xlsx", *CHART_SUFFIXES)
 
 _WIDEST_PADDING = 200  # one very long cell must not widen every row
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!\d+(?:\.\d+)?$|$))")
 _NEEDS_QUOTES = re.compile(r'[",;]')
 
+Spelt = TypeVar("Spelt")
 Spell = Callable[[str], str]
 Spellers = dict[type, Callable[[Any], str]]
 
@@ -68,6 +69,8 @@ def write_table(table: Table, path: str | Path) -> None:
     with atomic_write(path) as temporary:
         if suffix == ".parquet":
             _write_parquet(table, temporary)
+        elif suffix == ".xlsx":
+            _write_workbook(table, temporary)
         else:
             temporary.write_text(table_text(table, suffix[1:]), encoding="utf-8", newline="")
 
@@ -89,7 +92,7 @@ def _kind(own: type) -> type:
     raise TypeError(f"a table cannot hold {own.__name__}")
 
 
-def _spelt(cells: Sequence[Any], spellers: Spellers) -> list[str]:
+def _spelt(cells: Sequence[Any], spellers: dict[type, Callable[[Any], Spelt]]) -> list[Spelt]:
     by_type = {own: spellers[_kind(own)] for own in set(map(type, cells))}
     if len(by_type) == 1:
         return list(map(by_type.popitem()[1], cells))
@@ -190,6 +193,28 @@ def _json_rows(table: Table) -> Iterable[str]:
     template = ", ".join(f"{text(name).replace('%', '%%')}: %s" for name in table.columns)
     columns = [_spelt(cells, spellers) for cells in _columns(table)]
     return map(f"  {{{template}}}".__mod__, zip(*columns, strict=True))
+
+
+def _write_workbook(table: Table, path: Path) -> None:
+    from vsop.results.workbook import Cell, write_workbook
+
+    texts = _plain_spellers()
+
+    def exact(number: int | Decimal) -> Cell:
+        """A spreadsheet keeps 15 digits, so a number with more goes in as text."""
+        text = texts[Decimal if isinstance(number, Decimal) else int](number)
+        return float(text) if len(text.lstrip("-").replace(".", "")) <= 15 else text
+
+    spellers: dict[type, Callable[[Any], Cell]] = {
+        type(None): lambda cell: None,
+        bool: bool,
+        int: exact,
+        Decimal: exact,
+        float: lambda cell: float(cell) if math.isfinite(cell) else texts[float](cell) or None,
+        str: lambda cell: printable(str(cell)) or None,
+        tuple: lambda cell: texts[tuple](cell) or None,
+    }
+    write_workbook(path, table.columns, [_spelt(cells, spellers) for cells in _columns(table)])
 
 
 def _parquet_type(cells: list[Any]) -> str:

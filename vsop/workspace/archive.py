@@ -18,7 +18,7 @@ from vsop.errors import VsopError
 from vsop.limits import MAX_FILE_BYTES, MAX_WORKSPACE_HEADER_BYTES
 from vsop.results.writing import atomic_write
 
-VERSION = 1
+VERSION = 2
 _FORMAT = "vsop workspace"
 _HEADER = "workspace.json"
 _CHUNK_BYTES = 1 << 20  # packed or unpacked at a time, so that Ctrl-C is heard
@@ -37,14 +37,16 @@ class DamageError(VsopError):
         super().__init__(f"{fspath(path)} is damaged, or is not a file that save wrote: {cause}")
 
 
-def write_archive(path: Path, header: Mapping[str, Any], members: Mapping[str, Member]) -> None:
+def write_archive(
+    path: Path, header: Mapping[str, Any], members: Mapping[str, Member], private: bool
+) -> None:
     """Writes the file, all or nothing. The suffix of an array's name says how it is stored."""
     text = json.dumps({"format": _FORMAT, "version": VERSION, **header}, allow_nan=False)
     contents = {name: _encoded(name, member) for name, member in members.items()}
     contents = {_HEADER: memoryview(text.encode()), **contents}
     _check_sizes(path, len(text), sum(map(len, contents.values())))
     with (
-        atomic_write(fspath(path)) as temporary,
+        atomic_write(fspath(path), private=private) as temporary,
         ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         for name, content in contents.items():

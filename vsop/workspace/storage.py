@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import io
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import hrm
 from vsop.algebra.value import Universe, Value
+from vsop.data.schema import schema_of
+from vsop.data.wording import counted, listed
 from vsop.errors import VsopError
+from vsop.results.writing import protect
 from vsop.workspace.archive import Archive, DamageError, Path, read_archive, write_archive
+from vsop.workspace.loaded import Data
 from vsop.workspace.prediction import using_hrm
+from vsop.workspace.stored_rows import describe_rows, read_rows
 from vsop.workspace.stored_values import StoredValues, describe
 
 if TYPE_CHECKING:
     from hrm import History, Model
-    from vsop.workspace.loading import Data
     from vsop.workspace.workspace import Workspace
 
 _REGISTER = re.compile(r"[A-Z][A-Za-z0-9_]*|_")
@@ -37,6 +42,8 @@ class Restored:
         history: The purchase history.
         model: The next-basket model, on the CPU.
         keywords: The keywords that a `symbol` statement had declared.
+        classes_from: The file that `C_alpha` and `C_beta` were loaded from.
+        notes: Where the file disagrees with what the universe had.
     """
 
     universe: Universe
@@ -45,6 +52,8 @@ class Restored:
     history: History | None
     model: Model | None
     keywords: list[str]
+    classes_from: str | None
+    notes: list[str]
 
 
 def save(
@@ -56,24 +65,27 @@ def save(
     history: History | None = None,
     model: Model | None = None,
     keywords: Iterable[str] = (),
+    classes_from: str | None = None,
 ) -> None:
-    """Writes some values, all symbols of their universe, and the rest of `Restored`, atomically."""
+    """Writes some values, all symbols of their universe, and the rest of `Restored`, atomically.
+
+    A file with rows, purchases or a model can be read by its owner only.
+    """
     for name in registers:
         if not _REGISTER.fullmatch(name):
             hint = "start it with a capital, and go on with letters, digits or _"
             raise VsopError(f"{name!r} cannot be the name of a register", hint)
-    values = [*registers.values(), *([] if data is None else [data.value])]
+    loaded = [] if data is None else [data.value, data.wanted, data.others]
+    values = [*registers.values(), *(value for value in loaded if value is not None)]
     if universe is None:
         universe = values[0].universe if values else Universe()
     header, members = describe(universe, values)
     header |= {"registers": list(registers), "keywords": sorted(keywords)}
+    header["classes_from"] = classes_from
     header |= {"rows": None, "history": None, "model": model is not None}
     if data is not None:
-        records = data.records
-        header["rows"] = {"path": data.path, "total": records.total, "names": records.names}
-        members |= {"rows/offsets.i64": records.offsets, "rows/codes.i32": records.codes}
-        if records.numbers is not None:
-            members["rows/numbers.i64"] = records.numbers
+        header["rows"], arrays = describe_rows(data.path, data.records)
+        members |= arrays
     if model is not None:
         with using_hrm(), io.BytesIO() as stream:
             model.save(stream)
@@ -81,9 +93,10 @@ def save(
     if model is not None and history is model.history:
         header["history"] = "model"
     elif history is not None:
-        header["history"], arrays = history.to_plain()
-        members |= {_history_member(name): array for name, array in arrays.items()}
-    write_archive(path, header | {"members": sorted(members)}, members)
+        header["history"], columns = history.to_plain()
+        members |= {_history_member(name): array for name, array in columns.items()}
+    is_personal = any(part is not None for part in (data, history, model))
+    write_archive(path, header | {"members": sorted(members)}, members, private=is_personal)
 
 
 def _history_member(name: str) -> str:
@@ -94,6 +107,7 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
     """Reads a file that `save` wrote into a universe, or else a new one. Nothing is unpickled.
 
     Symbols that the universe has keep their place; their costs and groups come from the file.
+    Ranges that it has stay. The files that the data came from are protected, as after a load.
     """
     with read_archive(path) as archive:
         stored, header = StoredValues(archive), archive.header
@@ -105,42 +119,33 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
                 raise DamageError(path, "its header lacks the registers")
         valid = all(type(name) is str and _REGISTER.fullmatch(name) for name in names)
         archive.require(valid, "a register's name is not valid")
-        data_of = _read_rows(archive, stored)
-        archive.require(len(stored.roots) == len(names) + bool(data_of), "a value is missing")
+        path_and_rows = read_rows(archive, stored.names)
+        loaded = 0 if path_and_rows is None else 3 if path_and_rows[1].classes else 1
+        archive.require(len(stored.roots) == len(names) + loaded, "a value is missing")
+        classes_from = header.get("classes_from")
+        archive.require(isinstance(classes_from, str | None), "its classes have no source")
         keywords = stored.names(header.get("keywords"))
         model = _read_model(archive) if has_model else None
         history = _read_history(archive, model)
     universe = Universe() if universe is None else universe
     with _blamed_on(archive):
         values = stored.merge_into(universe)
-    data = data_of(values.pop()) if data_of else None
-    return Restored(universe, dict(zip(names, values, strict=True)), data, history, model, keywords)
-
-
-def _read_rows(archive: Archive, stored: StoredValues) -> Callable[[Value], Data] | None:
-    """The last loaded file, but for its value."""
-    match archive.header.get("rows"):
-        case None:
-            return None
-        case {"path": str(path), "total": int(total), "names": names}:
-            names = stored.names(names)
-        case _:
-            raise DamageError(archive.path, "its header does not describe the loaded rows")
-    from vsop.data.records import Records
-    from vsop.workspace.loading import Data
-
-    offsets, codes = archive.array("rows/offsets.i64"), archive.array("rows/codes.i32")
-    count, numbers = len(offsets) - 1, None
-    valid = count > 0 and offsets[0] == 0 and offsets[-1] == len(codes)
-    valid = valid and (offsets[1:] >= offsets[:-1]).all()
-    valid = valid and ((codes >= 0) & (codes < len(names))).all()
-    if "rows/numbers.i64" in archive.names:
-        numbers = archive.array("rows/numbers.i64")
-        valid = valid and len(numbers) == count and (numbers[1:] > numbers[:-1]).all()
-        valid = valid and 1 <= int(numbers[0]) <= int(numbers[-1]) <= total < 2**63
-    archive.require(valid and (numbers is not None or total == count), "its rows are not valid")
-    records = Records(names, offsets, codes, numbers, total, [])
-    return lambda value: Data(path, value, None, None, None, [], records)
+    data = None
+    if path_and_rows is not None:
+        value, wanted, others = [*values[len(names) :], None, None][:3]
+        assert value is not None
+        data = Data(path_and_rows[0], value, wanted, others, history, [], path_and_rows[1])
+    # As it was typed, the last file's name may still find it after its folder has moved.
+    for source in (*stored.schema.sources, *([data.path] if data else [])):
+        if "\0" not in source and os.path.isfile(source):
+            protect(source)
+    ranges, notes = schema_of(universe).ranges, []
+    if differing := [name for name, own in stored.schema.ranges.items() if ranges[name] != own]:
+        notes.append(
+            f"kept the present ranges of {listed(differing)}; the file's items have others"
+        )
+    registers = dict(zip(names, values, strict=False))
+    return Restored(universe, registers, data, history, model, keywords, classes_from, notes)
 
 
 def _read_model(archive: Archive) -> Model:
@@ -179,9 +184,11 @@ def save_workspace(workspace: Workspace, path: str) -> None:
         history=workspace.history,
         model=workspace.model,
         keywords=workspace.declared_keywords,
+        classes_from=workspace.classes_from,
     )
-    held = _contents(workspace.registers, workspace.history, workspace.model)
-    workspace.output.note(f"saved {held} in {path}")
+    personal = (workspace.data, workspace.history, workspace.model)
+    readers = ", which only you can read" if any(part is not None for part in personal) else ""
+    workspace.output.note(f"saved {_contents(workspace.registers, *personal)} in {path}{readers}")
 
 
 def restore_workspace(workspace: Workspace, path: str) -> None:
@@ -202,8 +209,11 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
         ]
         for name, value in restored.registers.items():
             workspace.assign(name, value)
-    held = _contents(restored.registers, restored.history, restored.model)
-    workspace.output.note(f"restored {held} from {path}")
+        if restored.classes_from is not None:
+            workspace.classes_from = restored.classes_from
+    held = _contents(restored.registers, restored.data, restored.history, restored.model)
+    for note in (f"restored {held} from {path}", *restored.notes):
+        workspace.output.note(note)
     if replaced:
         more = f" and {len(replaced) - 10} more" * (len(replaced) > 10)
         workspace.output.note(f"the file's values replace those of {' '.join(replaced[:10])}{more}")
@@ -211,9 +221,12 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
         workspace.note_symbols("the file's costs replace those of", repriced)
 
 
-def _contents(registers: Iterable[str], history: History | None, model: Model | None) -> str:
+def _contents(
+    registers: Iterable[str], data: Data | None, history: History | None, model: Model | None
+) -> str:
     count = sum(name != "_" for name in registers)
     parts = [f"{count:,} register{'s' * (count != 1)}"]
+    parts += [] if data is None else [f"{counted(len(data.records), 'row')} of {data.path}"]
     parts += ["a purchase history"] * (history is not None)
     parts += [] if model is None else [f"the model {model.name}"]
     return " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,11 +12,12 @@ from numpy.typing import NDArray
 from vsop.algebra.decimals import exact_decimal
 from vsop.algebra.symbols import SymbolRecord
 from vsop.algebra.value import Universe, Value
-from vsop.data.schema import Ranges, Schema, schema_of
+from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.limits import MAX_SYMBOLS
 from vsop.workspace.archive import Archive, DamageError, Member
 from vsop.workspace.spelling import spelling_of
+from vsop.workspace.stored_schema import describe_schema, read_schema
 
 _COLUMNS = ("nodes/symbol.i32", "nodes/low.i32", "nodes/high.i32")
 _WEIGHTS = "nodes/weights.txt"
@@ -32,16 +32,13 @@ def describe(
     with universe.manager.lock:
         records = universe.records()
         columns, weights, roots = _flat(universe, values, [name for name, _, _ in records])
-    schema = schema_of(universe)
-    header = {
+    header, members = describe_schema(schema_of(universe))
+    header |= {
         "symbols": [[name, None if c is None else str(c), group] for name, c, group in records],
-        "ranges": schema.ranges,
-        "words": sorted(schema.words),
-        "flags": sorted(schema.flags),
         "bare_keywords": sorted(spelling_of(universe).bare),
         "roots": roots,
     }
-    members: dict[str, Member] = dict(zip(_COLUMNS, columns, strict=True))
+    members |= dict(zip(_COLUMNS, columns, strict=True))
     members[_WEIGHTS] = "".join(f"{weight:x}\n" for weight in weights.values()).encode()
     return header, members
 
@@ -64,7 +61,7 @@ class StoredValues:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         match archive.header:
-            case {"symbols": list(symbols), "ranges": dict(ranges), "roots": list(roots)}:
+            case {"symbols": list(symbols), "roots": list(roots)}:
                 self.roots: list[int] = roots
                 archive.require(len(symbols) <= MAX_SYMBOLS, "it has too many symbols")
             case _:
@@ -73,11 +70,7 @@ class StoredValues:
         self._names = [name for name, _, _ in self._records]
         self._known = set(self._names)
         archive.require(len(self._known) == len(symbols), "a symbol comes twice")
-        self._schema = Schema(
-            {column: self._range(bounds) for column, bounds in ranges.items()},
-            frozenset(self.names(archive.header.get("words"))),
-            frozenset(self.names(archive.header.get("flags", []))),
-        )
+        self.schema = read_schema(archive, self.names)
         self._bare_keywords = self.names(archive.header.get("bare_keywords"))
         self._columns: Columns = [archive.array(name) for name in _COLUMNS]
         self._check_nodes()
@@ -97,16 +90,6 @@ class StoredValues:
                 except VsopError:
                     pass
         raise DamageError(self._archive.path, "a symbol's entry is not valid")
-
-    def _range(self, bounds: Any) -> Ranges:
-        match bounds:
-            case [list(cuts), list(own)] if (
-                all(type(bound) is float and math.isfinite(bound) for bound in cuts + own)
-                and (cuts, own) == (sorted(cuts), sorted(own))
-                and len({*cuts, *own}) == len(cuts + own)
-            ):
-                return Ranges(tuple(cuts), tuple(own))
-        raise DamageError(self._archive.path, "a column's ranges are not valid")
 
     def _check_nodes(self) -> None:
         require, (symbols, *edges) = self._archive.require, self._columns
@@ -134,7 +117,7 @@ class StoredValues:
         journal = universe.journal
         with universe.manager.lock, journal:
             universe.declare_records(self._records)
-            universe.attach(self._schema.merged(schema_of(universe)))
+            universe.attach(schema_of(universe).merged(self.schema))
             for name in self._bare_keywords:
                 journal.put(spelling_of(universe).bare, name, True)
             nodes = self._columns, self._weights, self.roots

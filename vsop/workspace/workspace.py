@@ -15,7 +15,8 @@ from vsop.workspace.spelling import spelling_of
 if TYPE_CHECKING:
     from hrm.history import History
     from hrm.model import Model
-    from vsop.workspace.loading import Data, Layout
+    from vsop.workspace.building import Layout, Source
+    from vsop.workspace.loaded import Data
 
 Export = Callable[[Value], Iterable[str]]
 
@@ -31,6 +32,8 @@ class Workspace:
         declared_keywords: The keywords that a `symbol` statement has declared.
         script: The path of the running script, if any.
         data: The last file that was loaded.
+        classes_from: The file that `C_alpha` and `C_beta` came from, until either is set anew.
+        frames: Gives the data frame of a name, for `load` in a notebook.
         history: The current purchase history.
         model: The current next-basket model, which keeps the history that it was trained on.
     """
@@ -44,6 +47,8 @@ class Workspace:
         self.declared_keywords: dict[str, bool] = {}
         self.script: str | None = None
         self.data: Data | None = None
+        self.classes_from: str | None = None
+        self.frames: Callable[[str], Source | None] = lambda name: None
         self.history: History | None = None
         self.model: Model | None = None
         self._watched: dict[str, tuple[str, Export]] = {}
@@ -58,7 +63,7 @@ class Workspace:
             path, export = self._watched[register]
             self.write_file(path, export(value))
         if register in ("C_alpha", "C_beta"):
-            self._difference = None
+            self._difference = self.classes_from = None
         self.universe.journal.put(self.registers, register, value)
 
     def watch(self, register: str, path: str, export: Export) -> None:
@@ -140,14 +145,21 @@ class Workspace:
         hint = f"did you mean {meant}?" if meant else listed
         raise VsopError(f'there is no column "{column}"', hint)
 
-    def load(self, layout: Layout, path: str, clauses: Mapping[str, Any]) -> Data:
-        """Loads a file as the command does: its classes, history and rows become current."""
-        from vsop.workspace.loading import load
+    def load(self, layout: Layout, source: Source, clauses: Mapping[str, Any]) -> Data:
+        """Loads data as the command does: its classes, history and rows become current."""
+        from vsop.workspace.building import load
 
-        output, label = self.output, f"loading {path}"
+        clauses = dict(clauses)
+        earlier = (self.data, self.history) if clauses.pop("append", False) else (None, None)
+        output, label = self.output, f"loading {source if isinstance(source, str) else 'data'}"
         try:
             data = load(
-                layout, path, self.universe, clauses, lambda done: output.progress(label, done, 1)
+                layout,
+                self.source(source),
+                self.universe,
+                clauses,
+                *earlier,
+                lambda done: output.progress(label, done, 1),
             )
         finally:
             output.progress(label, 1, 1)
@@ -157,15 +169,33 @@ class Workspace:
         if data.wanted is not None and data.others is not None:
             self.assign("C_alpha", data.wanted)
             self.assign("C_beta", data.others)
+            self.classes_from = data.path
         if data.history is not None:
             self.history = data.history
         return data
 
-    def row(self, number: int) -> Value:
-        """A data row of the last file loaded."""
+    def source(self, given: Source) -> Source:
+        """What to load: a file of that name, or else a notebook's data frame."""
+        if isinstance(given, str) and not os.path.exists(given):
+            frame = self.frames(given)
+            return given if frame is None else frame
+        return given
+
+    def loaded(self) -> Data:
+        """The last data that was loaded or restored."""
         if self.data is None:
             raise VsopError("no file has been loaded", 'start with: load table "FILE"')
-        return self.data.row(number)
+        return self.data
+
+    def row(self, key: int | str) -> Value:
+        """A data row of the last file loaded, by its number or its id."""
+        return self.loaded().row(key)
+
+    def record_item(self, name: str) -> str:
+        """The item that a name stands for in a typed record: for `age=22`, the range with 22."""
+        from vsop.data.schema import record_item
+
+        return record_item(self.universe, name)
 
     def range_hint(self, name: str) -> str:
         """For a name such as `age=33`, which range of that column has the number, if any does."""
@@ -177,9 +207,8 @@ class Workspace:
             or not number.removeprefix("-").replace(".", "", 1).isdecimal()
         ):
             return ""
-        from vsop.workspace.loading import range_item
-
-        return f"did you mean {self.universe.spell(range_item(self.universe, column, number))}?"
+        item = f"{column}={schema_of(self.universe).ranges[column].name_of(float(number))}"
+        return f"did you mean {self.universe.spell(item)}?"
 
     def unknown_item(self, name: str) -> VsopError:
         """The error for a name that should be an item, with the nearest item or column."""

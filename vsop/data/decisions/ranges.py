@@ -63,13 +63,13 @@ def in_ranges(
     """
     is_number, bins = ~np.isnan(numbers), sheet.options.bins
     distinct = len(np.unique(numbers[is_number]))
-    chosen = sheet.options.known_columns.get(column.name) if distinct and bins is None else None
+    chosen = sheet.options.schema.ranges.get(column.name) if distinct and bins is None else None
     if chosen is None:
         if bins == 0 or distinct <= MOST_PLAIN_NUMBERS or distinct < 2 * len(words):
             return None
         chosen = quantile_ranges(numbers[is_number], column.counts[is_number], bins or DEFAULT_BINS)
     ranges[column.name] = chosen
-    names, moves = range_names(chosen), range_positions(chosen, numbers)
+    names, moves = chosen.names(), range_positions(chosen, numbers)
     moves[~is_number] = len(names) + np.arange(len(words))
     column = column.regroup(names + words, moves)
     if any(words):
@@ -104,19 +104,6 @@ def quantile_ranges(numbers: Floats, counts: Ints, bins: int) -> Ranges:
 
 
 def range_positions(ranges: Ranges, numbers: Floats) -> Ints:
-    """Each number's position in `range_names`."""
+    """Each number's position in `ranges.names()`."""
     starts = sorted(ranges.cuts + ranges.own)
     return np.searchsorted(starts, numbers, "right") + np.searchsorted(ranges.own, numbers, "left")
-
-
-def range_names(ranges: Ranges) -> list[str]:
-    """Such as `<28`, `[28,40)`, `40`, `(40,48)` and `>=48`. Together they cover every number."""
-    names: list[str] = []
-    low, is_closed = "", False
-    for bound in sorted(ranges.cuts + ranges.own):
-        high = repr(bound + 0.0).removesuffix(".0")
-        names.append(f"{'[' if is_closed else '('}{low},{high})" if low else f"<{high}")
-        low, is_closed = high, bound not in ranges.own
-        if not is_closed:
-            names.append(high)
-    return [*names, f">{'=' if is_closed else ''}{low}" if low else "any"]

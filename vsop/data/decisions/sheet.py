@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from vsop.data.decisions.basket_header import names_item_columns, names_other_co
 from vsop.data.decisions.footer import footer_rows
 from vsop.data.decisions.header import SAMPLE_ROWS, distinct_names, find_header, is_units_row
 from vsop.data.grid import Grid
-from vsop.data.options import Options
+from vsop.data.options import RELATIONS, Options, Tests
 from vsop.data.records import Records
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError, nearest
@@ -232,8 +232,17 @@ class Sheet:
         self._respelt |= changed
         return column
 
-    def matching(self, name: str, values: Sequence[str]) -> Flags:
+    def matching(self, name: str, tests: Tests) -> Flags:
         """Which rows have one of these values in a column. Each must occur."""
+        values = [test for test in tests if isinstance(test, str)]
+        if comparisons := [test for test in tests if not isinstance(test, str)]:
+            column = self.column(name)
+            passing = np.ones(len(column.values), np.bool_)
+            for test in comparisons:
+                kind = str if "-" in str(test.bound)[1:] else float
+                cells = np.array(list(map(kind, column.values)))
+                passing &= RELATIONS[test.relation](cells, kind(str(test.bound)))
+            return column.holds(passing)
 
         def key(text: str) -> str:
             return text if self.options.exact else plain_id(fold(text).removesuffix("."))
@@ -270,7 +279,11 @@ class Sheet:
         total = len(self.grid) - self._first
         numbers = None if len(self.rows) == total else self.rows - self._first + 1
         notes = self.summary(f"{counted(len(self.rows), noun)} of {counted(len(names), 'item')}")
-        return Records(names, offsets, codes, numbers, total, notes, self.classes())
+        records = Records(names, offsets, codes, numbers, total, notes, self.classes())
+        if self.options.id:
+            ids = self.labels(self.options.id)
+            records.ids = [*map([*ids.values, ""].__getitem__, ids.codes.tolist())]
+        return records
 
     def summary(self, content: str) -> list[str]:
         """All the notes, starting with what was read."""

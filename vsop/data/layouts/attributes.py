@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +19,7 @@ from vsop.data.decisions.sheet import Sheet
 from vsop.data.grid import LIST_MARK
 from vsop.data.options import Options
 from vsop.data.records import Records
-from vsop.data.schema import Ranges
+from vsop.data.schema import Ranges, Schema
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError
 
@@ -41,7 +41,7 @@ def table_records(sheet: Sheet, of_baskets: bool = False) -> Records:
     In a sheet `of_baskets`, numbers are quantities, and a first column of ids gives no items.
     """
     options = sheet.options
-    dropped = {sheet.position(n) for n in (*options.ignore, options.class_column) if n is not None}
+    dropped = {sheet.position(n) for n in (*options.ignore, options.class_column, options.id) if n}
     positions = [position for position in range(len(sheet.names)) if position not in dropped]
     known_names = {name.casefold(): name for name in options.known_columns}
     known_items = defaultdict(set)
@@ -95,10 +95,12 @@ def table_records(sheet: Sheet, of_baskets: bool = False) -> Records:
     _note_columns(sheet, columns, groups, ranges)
     offsets, codes_in_rows = drop_blanks(np.arange(0, cells.size + 1, len(columns)), cells.ravel())
     records = sheet.records(list(names), offsets, codes_in_rows, "record")
-    records.groups, records.ranges = groups, ranges
+    records.groups = groups
+    orders = {sheet.names[sheet.position(c)]: tuple(v) for c, v in options.order.items()}
+    records.schema = Schema(ranges, orders=orders)
     if not of_baskets:
         grouped = set().union(*groups.values())
-        records.flags = [name for name in names if name not in grouped]
+        records.schema = records.schema._replace(flags=frozenset(names.keys() - grouped))
     return records
 
 
@@ -152,7 +154,7 @@ def _tidy_values(sheet: Sheet, column: Column, ranges: dict[str, Ranges]) -> Col
     if any(LIST_MARK in value for value in values[:100]):
         return column.respell(", ".join(v.split(LIST_MARK)[1:-1]) or v for v in values)
     may_be_numbers = column.name not in sheet.grid.nominal and not any(map(_CODE.fullmatch, values))
-    if may_be_numbers or sheet.options.known_columns.get(column.name):
+    if may_be_numbers or sheet.options.schema.ranges.get(column.name):
         spelt = plain_numbers(sheet, column)
         numbers = np.array([float(text or "nan") for text in spelt])
         words = [value for value, text in zip(values, spelt, strict=True) if text is None]
@@ -177,14 +179,14 @@ def _iso_dates(sheet: Sheet, column: Column) -> Column:
     seconds = parse_dates(sheet, column)
     if np.isnan(seconds).any():
         return column
-    moments = (datetime.fromtimestamp(second, UTC) for second in seconds.tolist())
+    moments = (datetime(1970, 1, 1) + timedelta(seconds=second) for second in seconds.tolist())
     return column.respell(str(m.replace(tzinfo=None)).removesuffix(" 00:00:00") for m in moments)
 
 
 def _note_columns(
     sheet: Sheet, columns: list[Column], groups: dict[str, list[str]], ranges: dict[str, Ranges]
 ) -> None:
-    known, notes = sheet.options.known_columns, sheet.notes
+    known, notes = sheet.options.schema.ranges, sheet.notes
     reused = [name for name in ranges if known.get(name) == ranges[name]]
     if new := [name for name in ranges if name not in reused]:
         notes.append(f"put the numbers of {listed(new, 8)} into ranges")

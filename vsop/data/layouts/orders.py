@@ -24,7 +24,9 @@ from vsop.data.decisions.numbers import plain_numbers
 from vsop.data.decisions.sheet import SKIP_HINT, Sheet
 from vsop.data.layouts.baskets import list_column, list_members
 from vsop.data.options import Options
+from vsop.data.prices import PriceCounts, count_prices
 from vsop.data.records import Buyers, Records
+from vsop.data.schema import Schema
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError
 
@@ -89,7 +91,12 @@ def read_orders(path: str | Path, options: Options) -> Records:
     content = f"{counted(len(firsts), 'basket')} of {counted(len(items.values), 'item')}"
     records = Records(items.values, offsets[bounds], codes, None, len(firsts), [])
     if options.price and not has_lists:
-        records.costs = _median_prices(sheet, options.price, items)
+        records.prices = _median_prices(sheet, options.price, items)
+    if options.label and not has_lists:
+        labels = sheet.column(options.label)
+        pairs = zip(items.codes.tolist(), labels.codes.tolist(), strict=True)
+        found = {items.values[i]: labels.values[n] for i, n in pairs if min(i, n) >= 0}
+        records.schema = Schema(labels=found)
     if classes := sheet.classes():
         records.classes = _basket_classes(sheet, classes, basket_of, firsts)
     if users is not None and owners is not None:
@@ -223,24 +230,12 @@ def _check_prices(sheet: Sheet, name: str) -> None:
     )
 
 
-def _median_prices(sheet: Sheet, name: str, items: Column) -> dict[str, Decimal]:
+def _median_prices(sheet: Sheet, name: str, items: Column) -> PriceCounts:
     """Each item's middle price, which returns and one-off discounts do not move."""
     column = sheet.column(name).without(NOT_AVAILABLE)
     prices = [Decimal(text or 0) for text in plain_numbers(sheet, column)]
-    rising = sorted(set(prices))
-    rank_of = {price: rank for rank, price in enumerate(rising)}
-    ranks = column.spread([rank_of[price] for price in prices], np.int64(-1))
-    bought = items.codes[ranks >= 0].astype(np.int64)
-    ordered = np.sort(bought * len(rising) + ranks[ranks >= 0]) % max(len(rising), 1)
-    counts = np.bincount(bought, minlength=len(items.values))
-    priced = np.flatnonzero(counts)
-    starts, counts = offsets_of(counts)[priced], counts[priced]
-    if varying := int(np.count_nonzero(ordered[starts] != ordered[starts + counts - 1])):
-        sheet.notes.append(f"took the median price of {counted(varying, 'item')} with several")
-    if len(priced) < len(items.values):
-        sheet.notes.append(f"found no price for {counted(len(items.values) - len(priced), 'item')}")
-    medians = zip(priced.tolist(), ordered[starts + (counts - 1) // 2].tolist(), strict=True)
-    return {items.values[item]: rising[rank] for item, rank in medians}
+    has = column.codes >= 0
+    return count_prices(str(sheet.path), items.values, prices, items.codes[has], column.codes[has])
 
 
 def _basket_classes(

@@ -15,6 +15,7 @@ from vsop.data.decisions.sheet import Sheet
 from vsop.data.grid import split
 from vsop.data.options import Options
 from vsop.data.records import Records
+from vsop.data.schema import Schema
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError
 
@@ -57,4 +58,6 @@ def read_words(path: str | Path, options: Options) -> Records:
         raise VsopError(f"column {quoted(column.name)} of {path} holds no words")
     if wordless := int(np.count_nonzero(np.diff(offsets) == 0)):
         sheet.notes.append(f"{counted(wordless, 'row')} without a word gave the empty set")
-    return sheet.records(words.values, offsets, codes, "text")
+    records = sheet.records(words.values, offsets, codes, "text")
+    records.schema = Schema(words=frozenset(words.values))
+    return records

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, cast
 
 from vsop.language.registry import Clause, Command, Kind, operand
 from vsop.language.run.arguments import (
@@ -13,6 +14,7 @@ from vsop.language.run.arguments import (
     FLAG,
     ITEMS,
     NUMBER,
+    ROW,
     TEXT,
     Argument,
 )
@@ -20,37 +22,57 @@ from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
     from vsop.algebra.value import Value
-    from vsop.workspace.loading import Layout
+    from vsop.data.options import Comparison
+    from vsop.workspace.building import Layout
 
 
 def _values(argument: Argument) -> list[str]:
     """Cell values. A number needs no quotes."""
-    return [argument.evaluator.text(part).strip('"') for part in argument.each("STRING", "NUMBER")]
+    return [argument.label(part) for part in argument.each("STRING", "NUMBER")]
 
 
-def _only(argument: Argument) -> tuple[str, list[str]]:
-    column, *values = _values(argument)
-    if not values:
-        raise argument.error()
-    return column, values
+def _tests(argument: Argument) -> list[str | Comparison]:
+    """Cell values, and comparisons such as `>= 8000`."""
+    from vsop.data.options import Comparison, Relation
+
+    return [
+        Comparison(cast(Relation, relation), text) if relation else text
+        for relation, text in argument.conditions()
+    ]
+
+
+def _of_column(read: Callable[[Argument], Sequence[object]]) -> Kind:
+    """A column, and then what `read` takes."""
+
+    def read_pair(argument: Argument) -> tuple[str, list[object]]:
+        column, *values = read(argument)
+        if not values or not isinstance(column, str):
+            raise argument.error()
+        return column, values
+
+    return Kind('"COLUMN" "VALUE" ...', read_pair)
 
 
 _VALUES = Kind('"VALUE" ...', _values)
+_TESTS = Kind('"VALUE" ...', _tests)
+_INNER = Clause("inner", TEXT, 'What parts the items within a cell, such as "|" or "space".')
 _IGNORE = Clause("ignore", COLUMNS, "Columns to leave out.")
 _CLASS_CLAUSES = [
     Clause(
         "class", COLUMN, "The column that sorts records into C_alpha and C_beta.", "class_column"
     ),
-    Clause("want", _VALUES, "The classes that make up C_alpha."),
-    Clause("against", _VALUES, "The classes that make up C_beta; by default all others."),
+    Clause("want", _TESTS, "The classes that make up C_alpha, or a comparison: want >= 8000."),
+    Clause("against", _TESTS, "The classes that make up C_beta; by default all others."),
+    Clause("id", COLUMN, "The column that names the records, for row. It gives no items."),
 ]
 _FILE_CLAUSES = [
     Clause(
         "only",
-        Kind('"COLUMN" "VALUE" ...', _only),
-        "Keeps the rows that have one of the values in that column.",
+        _of_column(_tests),
+        'Keeps the rows with one of the values, or that meet a comparison: >= "2024-01-31".',
         repeats=True,
     ),
+    Clause("append", FLAG, "Adds to the current data and history, which stay."),
     Clause("missing", _VALUES, "Values that count as empty cells."),
     Clause("header", FLAG, "The first row names the columns, even if it looks like a record."),
     Clause("separator", TEXT, 'Such as ";", "tab" or "space"; by default found from the file.'),
@@ -68,6 +90,8 @@ _ORDER_COLUMNS = [
     Clause("time", COLUMNS, "When: dates or numbers, or a column of dates and one of times."),
     Clause("price", COLUMN, "Each item's median price becomes its cost."),
     Clause("quantity", COLUMN, 'Below 0, the row is a return; by default "quantity" or "qty".'),
+    Clause("label", COLUMN, "Each item's description, which tables show."),
+    _INNER,
 ]
 ORDER_CLAUSES = [*_ORDER_COLUMNS, *_FILE_CLAUSES]
 """For other commands that read orders, with `Workspace.load`."""
@@ -102,6 +126,7 @@ _declare_load(
     [
         Clause("bins", COUNT, "Ranges for a column of many numbers: by default 4; 0 for none."),
         _IGNORE,
+        Clause("order", _of_column(_values), "A column's values, lowest first.", repeats=True),
     ],
 )
 _declare_load(
@@ -122,7 +147,7 @@ _declare_load(
     "row",
     "A data row of the last file loaded, as one term without its class. For orders, a basket.",
     f"{_LOANS}\nrow 1",
-    operand(COUNT, "Its number, from 1."),
+    operand(ROW, "Its number, from 1, or its id."),
     has_value=True,
 )
 def row(call: Call) -> Value:
