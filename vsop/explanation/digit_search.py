@@ -126,7 +126,7 @@ class DigitSearch:
     def _cut(self, edge: Edge) -> Cut | None:
         if any(name in self.rules.kept for name in edge.deleted):
             return Cut.KEPT
-        if any(name in self.rules.barred for name in edge.added):
+        if not all(map(self.rules.may_add, edge.added)):
             return Cut.BARRED
         if len(edge.added) > self.rules.add:
             return Cut.ADDITIONS

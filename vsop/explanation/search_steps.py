@@ -31,9 +31,10 @@ def explain_recommend(record: Value, source: Value, **options: Any) -> Explanati
     if isinstance(record, Value) and record.count() > 1:
         raise VsopError("explain recommend takes one record", "choose one term")
     require_few_nodes(source.universe, [source])
-    table = recommend(record, source, **options)
-    (names,), source, rules = table.question
-    search = DigitSearch(names, source, rules)
+    with source.universe.manager.lock:  # the record and the diagram must be in one order
+        table = recommend(record, source, **options)
+        (names,), source, rules = table.question
+        search = DigitSearch(names, source, rules)
     wording = _Wording(search, table, options.get("top"), options.get("scores"))
     return wording.explanation(options.get("label", ""))
 

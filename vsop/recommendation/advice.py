@@ -68,10 +68,15 @@ def advise(
         budget: The most that the added items may cost, less the cost of the deleted ones.
     """
     changes.check_counts(add, delete, top)
-    records = changes.records_of(record)
-    universe = record.universe
-    kept, barred = changes.protected(universe, keep, allow, forbid)
-    rules = Rules(add, delete, 1, kept, barred, None if budget is None else exact_decimal(budget))
+    universe = changes.universe_of(record)
+    protected = changes.protected(universe, keep, allow, forbid)
+    rules = Rules(add, delete, 1, *protected, None if budget is None else exact_decimal(budget))
+    with universe.manager.lock:  # no other thread may reorder the symbols under the records
+        return _advice(record, toward, against, rules, top)
+
+
+def _advice(record: Value, toward: Value, against: Value, rules: Rules, top: int) -> Advice:
+    universe, records, kept = record.universe, changes.records_of(record), rules.kept
     score = fitted_score(universe.value(toward), against)
     moves = Moves(universe, score, rules, top)
     rows: list[tuple[Any, ...]] = []

@@ -53,17 +53,15 @@ def column_items(universe: Universe, column: str) -> Names | None:
 
 def protected(
     universe: Universe, keep: Items, allow: Items | None, forbid: Items
-) -> tuple[set[str], set[str]]:
-    """The items that may not be deleted, and those that may not be added.
+) -> tuple[set[str], set[str], set[str] | None]:
+    """The items that may not be deleted, those that may not be added, and the only ones that may.
 
     A column that is kept whole does not change, even in a record that has no value for it.
     """
     kept, barred = set(item_names(universe, keep)), set(item_names(universe, forbid))
     if kept:
         barred.update(*_whole_columns(universe, kept))
-    if allow is not None:
-        barred |= universe.numbers.keys() - item_names(universe, allow)
-    return kept, barred
+    return kept, barred, None if allow is None else set(item_names(universe, allow))
 
 
 def _whole_columns(universe: Universe, names: set[str]) -> list[Names]:
@@ -80,10 +78,15 @@ def check_counts(add: int, delete: int, top: int | None) -> None:
         raise VsopError("top must be 1 or more")
 
 
+def universe_of(record: Value) -> Universe:
+    """The universe of a record, which must be a value."""
+    if not isinstance(record, Value):
+        raise VsopError("a record must be a value", "make one with Universe.term")
+    return record.universe
+
+
 def records_of(value: Value) -> list[Names]:
     """The terms of a value that stands for one record or many."""
-    if not isinstance(value, Value):
-        raise VsopError("a record must be a value", "make one with Universe.term")
     universe = value.universe
     if (names := universe.manager.query(only_term, value.root, universe.names)) is not None:
         return [names]

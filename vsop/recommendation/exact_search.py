@@ -60,20 +60,20 @@ def recommend(
         label: What the title and the notes call `source`.
     """
     changes.check_counts(add, delete, top)
-    records = changes.records_of(record)
-    universe = record.universe
+    universe = changes.universe_of(record)
     source = universe.value(source)
     if budget is not None:
         from vsop.algebra.decimals import exact_decimal
 
         budget = exact_decimal(budget)
-    kept, barred = changes.protected(universe, keep, allow, forbid)
-    rules = Rules(add, delete, operator.index(min_weight), kept, barred, budget)
-    compared = records
-    if ignored := set(changes.item_names(universe, ignore)):
-        source = source.ignore(universe.from_sets([name] for name in ignored))
-        compared = [tuple(name for name in names if name not in ignored) for names in records]
-    return Recommendations(records, compared, source, rules, top, scores, label)
+    with universe.manager.lock:  # no other thread may reorder the symbols under the records
+        compared = records = changes.records_of(record)
+        protected = changes.protected(universe, keep, allow, forbid)
+        rules = Rules(add, delete, operator.index(min_weight), *protected, budget)
+        if ignored := set(changes.item_names(universe, ignore)):
+            source = source.ignore(universe.from_sets([name] for name in ignored))
+            compared = [tuple(name for name in names if name not in ignored) for names in records]
+        return Recommendations(records, compared, source, rules, top, scores, label)
 
 
 class Recommendations(Table):
@@ -113,6 +113,9 @@ class Recommendations(Table):
     def question(self) -> tuple[list[Names], Value, Rules]:
         """The records and the value, without the ignored items, and the rules."""
         return self._compared, self._source, self._rules
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Table, (self.columns, self.rows, self.value, self.title, self.notes, self.display)
 
     def __len__(self) -> int:
         return self._count if self._scores is None else len(self.rows)

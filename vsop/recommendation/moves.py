@@ -40,7 +40,7 @@ class Moves:
         for name in score.coefficients:
             key = universe.group(name)
             value = name.removeprefix(f"{key}=").casefold()
-            if name in rules.barred or (isinstance(key, str) and value in UNKNOWN_VALUES):
+            if not rules.may_add(name) or (isinstance(key, str) and value in UNKNOWN_VALUES):
                 continue
             if key is not None:
                 self._members.setdefault(key, []).append(name)
@@ -62,7 +62,7 @@ class Moves:
         ]
         choices += [1 + universe.term([name]) for name in (*deletable, *added)]
         start = universe.in_order([*movable, *deletable])
-        results = Finder(universe.product(choices), rules._replace(kept=(), barred=()))
+        results = Finder(universe.product(choices), rules._replace(kept=(), barred=(), allowed=None))
         edits = results.near(start, rules.add + len(start)).delta(universe.from_sets([start]))
         if words:
             stranded = [[name, *needs[name]] for name in added if needs.get(name)]
@@ -107,7 +107,7 @@ class Moves:
             for name, kept in needs.items()
             if name in schema_of(self._universe).words
             and name not in words
-            and name not in self._rules.barred
+            and self._rules.may_add(name)
         }
 
     def _gain(self, old: str | None, new: str | None) -> float:

@@ -21,19 +21,28 @@ if TYPE_CHECKING:
     from vsop.kernel.store.buffers import Ints
 
 _INDEX_BYTES_PER_ITEM = 16
-_FEW_EDITS = 7
+_FEW_EDITS = 7  # up to which `top` tries one more edit at a time
 _FEW_TERMS = 4096  # listing so many is quicker than choosing among them on the diagram
+_FEW_ALLOWED = 32  # a walk that may add only so many items is quicker than a scan of the index
 
 
 class Rules(NamedTuple):
-    """What makes a term an answer. `kept` items are not deleted, and `barred` ones not added."""
+    """What makes a term an answer.
+
+    `kept` items are not deleted, and `barred` ones not added; nor are any outside `allowed`.
+    """
 
     add: int
     delete: int
     min_weight: int = 1
     kept: Collection[str] = ()
     barred: Collection[str] = ()
+    allowed: Collection[str] | None = None
     budget: Decimal | None = None
+
+    def may_add(self, name: str) -> bool:
+        """Whether an item may be added."""
+        return name not in self.barred and (self.allowed is None or name in self.allowed)
 
 
 class Matches(NamedTuple):
@@ -72,17 +81,18 @@ def build_index(source: Value) -> bool:
 
     `recommend` does so by itself once its walks of the value have met more nodes than it has terms.
     """
-    manager, usage = source.universe.manager, _usage(source)
+    manager = source.universe.manager
     room = (manager.store.max_memory or default_memory()) // 4 // _INDEX_BYTES_PER_ITEM
-    room = min(room, 2**31 - 1)
-    if usage.terms is None:
-        usage.terms = source.count()
-    if usage.columns is None and not usage.too_large and usage.terms <= room:
-        try:
-            usage.columns = manager.query(bitmap_index.Columns, source.root, room)
-        except VsopError:
-            usage.too_large = True
-    return usage.columns is not None
+    with manager.lock:
+        usage = _usage(source)
+        if usage.terms is None:
+            usage.terms = source.count()
+        if usage.columns is None and not usage.too_large and usage.terms <= room:
+            try:
+                usage.columns = manager.query(bitmap_index.Columns, source.root, room)
+            except VsopError:
+                usage.too_large = True
+        return usage.columns is not None
 
 
 def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
@@ -95,14 +105,20 @@ def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
 
 
 class Finder:
-    """Answers any number of records from one value, under one set of rules."""
+    """Answers any number of records from one value, under one set of rules.
 
-    def __init__(self, source: Value, rules: Rules) -> None:
+    Records are in the symbols' order, so the caller holds the manager's lock from reading them to
+    the last search. Past `most_steps` nodes, its walks raise `LongWalkError`.
+    """
+
+    def __init__(self, source: Value, rules: Rules, most_steps: int | None = None) -> None:
         self._source = source
         self._rules = rules
         self._universe = universe = source.universe
         self._usage = _usage(source)
-        self._reach = walk.Reach(universe.numbers, *rules[:5])
+        self._reach = walk.Reach(universe.numbers, *rules[:6])
+        if most_steps is not None:
+            self._reach.most_steps = most_steps
 
     def near(self, record: Names, edits: int) -> Value:
         """The answers of at most so many edits, however many they are."""
@@ -118,7 +134,9 @@ class Finder:
     def matches(self, record: Names, top: int | None = None) -> Matches | None:
         """All answers or the first `top`: fewest edits, then greatest weight, then most items."""
         most = self._reach.adds + min(self._reach.deletions, len(record))
-        indexable = self._rules.min_weight > 0 and self._rules.budget is None
+        rules = self._rules
+        few_allowed = rules.allowed is not None and len(rules.allowed) <= _FEW_ALLOWED
+        indexable = rules.min_weight > 0 and rules.budget is None and not few_allowed
         index = _index_if_due(self._source, self._usage) if indexable else None
         found = (
             self._walked(record, most, top)
@@ -141,7 +159,8 @@ class Finder:
     def rows(self, record: Names, found: Matches, heading: Names) -> list[tuple[Any, ...]]:
         """For each match: the heading, what is added and deleted, the result and its weight."""
         numbers, names = self._numbers(record), self._universe.names
-        return found.listing.rows(found.terms, self._reach, numbers, heading, names)
+        with self._universe.manager.lock:
+            return found.listing.rows(found.terms, self._reach, numbers, heading, names)
 
     def _numbers(self, record: Names) -> list[int]:
         return list(map(self._universe.numbers.__getitem__, record))

@@ -1,4 +1,10 @@
-"""An index of a value's terms by symbol, which compares a record with 64 terms at a time."""
+"""An index of a value's terms by symbol, which compares a record with 64 terms at a time.
+
+Terms of one size lie side by side. For such a term, the number of the record's items that it lacks
+settles the number that it adds. So only the record's own items are read, each as a bitmap of the
+terms that hold it, and the misses are counted for all terms at once, as in the k-mismatch automaton
+of Wu and Manber (1992).
+"""
 
 from __future__ import annotations
 
@@ -17,15 +23,17 @@ else:
     from vsop.kernel.store.buffers import Ints, Longs
     from vsop.kernel.store.store import Store
 
-BLOCK = cython.declare(cython.int, 64)  # words that are worked on, and given up, together
+BLOCK_WORDS = 64  # of a bitmap, that are worked on, and given up, together
+COMMON_FROM = 0.5  # terms for each word of a bitmap, above which a symbol gets one
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def _bit(place: cython.int) -> cython.longlong:
+    """The bit of a place within its word."""
     one: cython.ulonglong = 1
-    if not cython.compiled and place & 63 == 63:
+    if not cython.compiled and (place & 63) == 63:
         return -(one << 63)  # C wraps it by itself
     return one << (place & 63)
 
@@ -35,13 +43,14 @@ def _bit(place: cython.int) -> cython.longlong:
 @cython.exceptval(check=False)
 def _lowest(word: cython.longlong) -> cython.int:
     """The place of the lowest 1 of a word that is not zero."""
-    alone: cython.ulonglong = word & -word
-    place: cython.int = 32 * (alone >> 32 != 0)
-    half: cython.uint = alone >> place
-    place += 16 * (half > 0xFFFF)
-    half = alone >> place
-    place += 8 * (half > 0xFF) + 4 * (half & 0xF0F0 != 0)
-    return place + 2 * (half & 0xCCCC != 0) + (half & 0xAAAA != 0)
+    bits: cython.ulonglong = word  # negating the least signed word would overflow
+    alone: cython.ulonglong = bits & (~bits + 1)
+    # A binary search without branches: in which half, in which quarter of that, and so on.
+    place: cython.int = 32 * ((alone >> 32) != 0)
+    place += 16 * ((alone >> place) > 0xFFFF)
+    part: cython.uint = alone >> place
+    place += 8 * (part > 0xFF) + 4 * ((part & 0xF0F0) != 0)
+    return place + 2 * ((part & 0xCCCC) != 0) + ((part & 0xAAAA) != 0)
 
 
 @cython.final
@@ -67,16 +76,17 @@ class Columns:
         self.scan = _Scan()
         self.words = (listing.count + 63) // 64
         symbols: cython.int = store.levels.size
-        filled: Ints = Ints(symbols)
+        filled: Ints = Ints(symbols)  # first the terms of each symbol, then its next free place
         at: cython.Py_ssize_t
         for at in range(listing.symbols.size):
             filled.data[listing.symbols.data[at]] += 1
         self.bits_start = Longs(symbols)
         self.places_start = Ints(symbols + 1)
+        least_common: cython.double = COMMON_FROM * self.words
         common: cython.int = 0
         symbol: cython.int
         for symbol in range(symbols):
-            is_common: cython.bint = 2 * filled.data[symbol] > self.words
+            is_common: cython.bint = filled.data[symbol] > least_common
             self.bits_start.data[symbol] = common * self.words if is_common else -1
             common += is_common
             start: cython.int = self.places_start.data[symbol]
@@ -109,10 +119,11 @@ def search(
     try:
         scan.begin(store, columns, reach, record)
         while start < listing.count:
+            # A term that is `growth` longer and lacks d items adds growth + d: growth + 2 d edits.
             growth: cython.int = listing.size_at(start) - length
-            deletions: cython.int = min(reach.deletions, reach.adds - growth, (most - growth) >> 1)
+            deletions: cython.int = min(reach.deletions, reach.adds - growth, (most - growth) // 2)
             if -growth > min(deletions, length):
-                break
+                break  # this size and all later ones are too short
             end: cython.int = _first_within(listing, length + growth - 1)
             scan.run(start, _first_lighter(listing, start, end, reach), growth, deletions)
             start = end
@@ -161,6 +172,7 @@ class _Scan:
     record: Ints
     cursors: Ints  # by item of the record: how far its list of places has been read
     planes: Longs  # before plane 0, a block for the bits of a rare symbol
+    block: cython.int  # the words of a plane
     places: Ints
     edits: Ints
 
@@ -186,7 +198,8 @@ class _Scan:
         for symbol in record:
             self.record.push(symbol)
             self.cursors.push(columns.places_start.data[self.known(symbol)])
-        return self.planes.resize((min(reach.deletions, self.record.size) + 2) * BLOCK)
+        self.block = BLOCK_WORDS
+        return 0
 
     @cython.cfunc
     @cython.inline
@@ -202,18 +215,20 @@ class _Scan:
     ) -> cython.int:
         """Finds the answers at some places, whose terms are `growth` longer than the record."""
         deletions = min(deletions, self.record.size)
+        self.planes.resize((deletions + 2) * self.block)
         index: cython.Py_ssize_t
         while start < end:
             first: cython.int = start >> 6
-            words: cython.int = min(BLOCK, (end + 63 >> 6) - first)
-            stop: cython.int = min(end, first + words << 6)
-            _fill(self.plane(0), (deletions + 1) * BLOCK, -1)
+            words: cython.int = min(self.block, ((end + 63) >> 6) - first)
+            stop: cython.int = min(end, (first + words) << 6)
+            _fill(self.plane(0), (deletions + 1) * self.block, -1)
             for index in range(self.record.size):
                 self.require(index, self.column(index, start, stop, words), words, deletions)
                 if index >= deletions and _is_empty(self.plane(deletions), words):
                     break
             else:
                 self.collect(start, stop, words, growth, deletions)
+            # A block is worth many steps, so that Ctrl-C is heard as soon.
             self.store.countdown -= min(self.record.size * deletions, 1 << 20)
             self.store.step()
             start = stop
@@ -223,7 +238,7 @@ class _Scan:
     @cython.inline
     def plane(self, lacking: cython.Py_ssize_t) -> cython.p_longlong:
         """The words of one plane."""
-        return _after(self.planes, (lacking + 1) * BLOCK)
+        return _after(self.planes, (lacking + 1) * self.block)
 
     @cython.cfunc
     def column(
@@ -254,6 +269,7 @@ class _Scan:
         kept: cython.bint = self.reach.is_kept(self.record.data[index])
         lacking: cython.int
         word: cython.int
+        # No term lacks more items than have been read, so the higher planes stay full.
         for lacking in range(deletions if kept else min(deletions, index), -1, -1):
             plane: cython.p_longlong = self.plane(lacking)
             if kept or lacking == 0:
@@ -262,7 +278,7 @@ class _Scan:
             else:
                 below: cython.p_longlong = self.plane(lacking - 1)
                 for word in range(words):
-                    plane[word] = plane[word] & bits[word] | below[word]
+                    plane[word] = (plane[word] & bits[word]) | below[word]
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -279,13 +295,13 @@ class _Scan:
         word: cython.int
         lacking: cython.int
         for word in range(words):
-            left: cython.longlong = planes[deletions * BLOCK + word]
+            left: cython.longlong = planes[deletions * self.block + word]
             while left:
                 place: cython.int = (start & ~63) + 64 * word + _lowest(left)
                 left ^= _bit(place)
                 edits: cython.int = growth
                 for lacking in range(deletions):
-                    edits += 2 * (planes[lacking * BLOCK + word] & _bit(place) == 0)
+                    edits += 0 if planes[lacking * self.block + word] & _bit(place) else 2
                 if start <= place < stop and edits and not self.adds_barred(place):
                     self.places.push(place)
                     self.edits.push(edits)

@@ -22,6 +22,8 @@ else:
     from vsop.kernel.store.buffers import Ints, Longs, Node
     from vsop.kernel.store.store import LEAF, ZERO, Store
 
+MOST_SYMBOLS = 1 << 30  # of a listing, so that sums of its places fit in 32 bits
+
 
 class Listing:
     """The terms of `f` of the least weight or more. It holds no node ids.
@@ -38,7 +40,7 @@ class Listing:
         self.symbols = Ints()
         self.starts = Ints(1)
         self.ranks = Ints()
-        self.read(store, f, least, most_symbols)
+        self.read(store, f, least, min(most_symbols, MOST_SYMBOLS))
         self.count = self.ranks.size
         self.sort(store)
 
@@ -131,13 +133,13 @@ class Listing:
         for number in record:
             held.push(number)
         reach.hold(record, True)
-        seen: Ints = Ints(reach.marks.size)
+        seen: Ints = Ints(reach.marks.size)  # by symbol: the last row, from 1, that had it
         index: cython.Py_ssize_t
         at: cython.Py_ssize_t
         symbol: cython.int
         try:
             for index in range(terms.size):
-                if cython.compiled and index & 1023 == 1023:
+                if cython.compiled and (index & 1023) == 1023:
                     PyErr_CheckSignals()
                 term: cython.int = terms.data[index]
                 start: cython.int = self.starts.data[term]
@@ -209,6 +211,7 @@ def summed(store: Store, chosen: Sequence[tuple[Listing, Ints]]) -> int:
 
 
 @cython.cfunc
+@cython.boundscheck(True)  # a failed statement may have taken names back
 def _named(
     symbols: Ints, start: cython.Py_ssize_t, count: cython.Py_ssize_t, names: list[str]
 ) -> tuple[str, ...]:
@@ -229,7 +232,7 @@ def _named(
 def _untracked(cells: tuple[Any, ...]) -> tuple[Any, ...]:
     """Spares Python's collector a tuple that can be in no cycle."""
     if cython.compiled and cells:
-        PyObject_GC_UnTrack(cells)  # noqa: F821 - listing.pxd declares it
+        PyObject_GC_UnTrack(cells)  # noqa: F821 - term_list.pxd declares it
     return cells
 
 
@@ -243,6 +246,13 @@ def _upto(count: cython.int) -> Ints:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _byte(key: cython.int, shift: cython.int) -> cython.int:
+    return (key >> shift) & 255
+
+
+@cython.cfunc
 def _sorted(store: Store, numbers: Ints, keys: Ints) -> Ints:
     """A stable radix sort of `numbers` by `keys[number]`, which passes over bytes that agree."""
     varying: cython.int = 0
@@ -252,18 +262,18 @@ def _sorted(store: Store, numbers: Ints, keys: Ints) -> Ints:
     shift: cython.int
     digit: cython.int
     for shift in range(0, 32, 8):
-        if not varying >> shift & 255:
+        if not _byte(varying, shift):
             continue
         starts: Ints = Ints(257)
         for index in range(keys.size):
-            starts.data[(keys.data[index] >> shift & 255) + 1] += 1
+            starts.data[_byte(keys.data[index], shift) + 1] += 1
         for digit in range(256):
             starts.data[digit + 1] += starts.data[digit]
         moved: Ints = Ints(numbers.size)
         for index in range(numbers.size):
-            if index & 0xFFFFF == 0xFFFFF:
+            if (index & 0xFFFFF) == 0xFFFFF:
                 store.poll()
-            digit = keys.data[numbers.data[index]] >> shift & 255
+            digit = _byte(keys.data[numbers.data[index]], shift)
             moved.data[starts.data[digit]] = numbers.data[index]
             starts.data[digit] += 1
         numbers = moved

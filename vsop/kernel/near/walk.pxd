@@ -4,13 +4,15 @@ from vsop.kernel.store.store cimport Store
 
 @cython.final
 cdef class Reach:
-    cdef public int adds
-    cdef public int deletions
+    cdef readonly int adds
+    cdef readonly int deletions
     cdef readonly object least
     cdef long long least_small
     cdef Ints marks
+    cdef list allowed
     cdef bint guarded
     cdef readonly long long steps
+    cdef public long long most_steps
     cdef bint is_heavy(self, Store store, int leaf) except -1
     cdef bint is_kept(self, int symbol) noexcept
     cdef bint is_barred(self, int symbol) noexcept
