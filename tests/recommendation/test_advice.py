@@ -1,7 +1,11 @@
 import math
+import pickle
 import random
+import subprocess
+import sys
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -134,6 +138,31 @@ def test_text_keeps_half_its_words_and_adds_only_their_company(tmp_path):
         ]
         table = advise(data.value.universe.term(record), data.wanted, data.others, top=2)
         assert outcome(table) == best_by_brute_force(table.score, record, results, 2)
+
+
+def test_a_worker_process_gives_the_same_advice_on_texts():
+    titles = Path(__file__).parents[2] / "examples" / "data" / "titles.csv"
+    data = load_text(titles, column="title", class_column="reviews", want="many")
+    question = data.others, data.wanted, data.others
+    worker = (
+        "import pickle, sys, vsop; table = vsop.advise(*pickle.load(sys.stdin.buffer)); "
+        "pickle.dump(table, sys.stdout.buffer)"
+    )
+    sent = pickle.dumps(question)
+    there = pickle.loads(subprocess.check_output([sys.executable, "-c", worker], input=sent))
+    here = advise(*question)
+    assert [row[:4] for row in there] == [row[:4] for row in here]
+    assert (there.value, there.notes) == (here.value, here.notes)
+
+
+def test_advice_while_another_thread_reorders(shop, busy_reordering):
+    def results(record):
+        return [set(row.result) for row in advise(shop[0].universe.term(record), *shop)]
+
+    records = [term for term, _ in shop[1].terms()][:30]
+    expected = [*map(results, records)]
+    with busy_reordering(shop[0].universe):
+        assert [*map(results, records)] == expected
 
 
 def test_score_equals_a_regression_on_the_listed_records(shop):

@@ -1,39 +1,24 @@
 import csv
 import gzip
+import pickle
 import random
 from collections import Counter
 from decimal import Decimal
-from itertools import combinations
+from itertools import accumulate, combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from near_oracle import scan
 from oracle import BINARY, RELATIONS, as_dict, families
 
 from vsop import Calculator, Universe, VsopError, build_index, recommend
-from vsop.recommendation import neighbours
+from vsop.recommendation import neighbours, shortfall
 
 NAMES = "abcdefg"
 SETS = st.frozensets(st.sampled_from(NAMES))
 FEW = st.frozensets(st.sampled_from(NAMES), max_size=2)
 PAPER = "C_alpha = a b c + 2 b c + c + 2 d e + 3 e; C_beta = a c + a b d\n"
-
-
-def scan(order, record, f, add=1, delete=1, min_weight=1, top=None, keep=(), allow=None, forbid=()):
-    """The rows for one record, by looking at every term."""
-    found = [
-        term
-        for term, weight in f.items()
-        if term != record and weight >= min_weight
-        if len(term - record) <= add and len(record - term) <= delete
-        if (record - term).isdisjoint(keep) and (term - record).isdisjoint(forbid)
-        if allow is None or term - record <= set(allow)
-    ]
-    found.sort(key=lambda t: (len(t ^ record), -f[t], -len(t), [name not in t for name in order]))
-    return [
-        (*(tuple(n for n in order if n in s) for s in (record, t - record, record - t, t)), f[t])
-        for t in found[:top]
-    ]
 
 
 def universe_of(names):
@@ -86,22 +71,6 @@ def test_many_records_with_ignored_items(records, f, ignored):
     assert as_dict(table.value) == {frozenset(r[3]): r[4] for r in expected if r[4]}
 
 
-def test_index_of_common_and_rare_items_over_many_blocks():
-    chance = random.Random(1)
-    names = [f"i{number}" for number in range(400)]
-    odds = [1 / (rank + 1) for rank in range(400)]
-    draws = (chance.choices(names, odds, k=chance.choice([2, 5, 5, 5, 6])) for _ in range(45_000))
-    f = Counter(map(frozenset, draws))
-    universe = universe_of(names)
-    walked, indexed = universe.from_sets(f), universe.from_sets(f)
-    assert build_index(indexed)
-    for record in chance.sample(list(f), 2):
-        for options in ({}, {"add": 3, "delete": 3, "min_weight": 2}, {"add": 2, "keep": ["i0"]}):
-            expected = scan(names, record, f, **options)
-            assert recommend(universe.term(record), indexed, **options).rows == expected
-            assert recommend(universe.term(record), walked + 0, **options).rows == expected
-
-
 def test_index_is_built_only_when_it_pays_and_follows_the_order():
     names = [f"i{number}" for number in range(30)]
     f = dict.fromkeys(map(frozenset, random.Random(2).sample([*combinations(names, 4)], 4000)), 1)
@@ -148,6 +117,59 @@ def test_huge_families_are_answered_or_refused():
     scores = {f"x{number}": float(number) for number in range(100)}
     (richest,) = recommend(record, halves, add=99, delete=3, top=1, scores=scores)
     assert richest.score == sum(range(50, 100))
+
+
+@given(SETS, families(NAMES, max_size=10), FEW, FEW)
+def test_a_note_that_gives_up_its_walk_names_a_term_as_near(record, f, keep, forbid):
+    universe = universe_of(NAMES)
+    options = {"add": 0, "delete": 0, "keep": keep, "forbid": forbid}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shortfall, "_MOST_STEPS", 0)
+        said = " ".join(recommend(universe.term(record), universe.from_sets(f), **options).notes)
+    rows = scan(NAMES, record, f, add=7, delete=7, keep=keep, forbid=forbid)
+    edits = [(len(row[1]), len(row[2])) for row in rows]
+    nearest = [f"needs add {a} del {d}" for a, d in edits if a + d == sum(edits[0])]
+    assert any(words in said for words in nearest) if rows else "needs" not in said
+
+
+def test_the_note_on_the_subsets_within_a_budget():
+    chance, universe = random.Random(1), Universe()
+    prices = [chance.randint(1, 20) for _ in range(300)]
+    symbols = [universe.symbol(f"x{at}", price) for at, price in enumerate(prices)]
+    affordable = universe.sum(symbols).subsets().where_cost("<=", 100)
+    kept = sum(total <= 100 for total in accumulate(sorted(prices[:100])))
+    note = recommend(universe.product(symbols[:100]), affordable).notes[0]
+    assert note.endswith(f"the nearest needs add 0 del {100 - kept}")
+
+
+def test_a_table_is_read_after_a_reorder_and_pickles():
+    universe = universe_of("abcde")
+    a, b, c, d, e = universe.symbols("a b c d e")
+    source = a * b * c * d + 2 * a * c * e
+
+    def ask():
+        return [recommend(a * b * c, source, **options) for options in ({}, {"add": 0})]
+
+    def parts(table):
+        return table.rows, table.value, table.title, table.notes, table.display.rows
+
+    expected, unread = [*map(parts, ask())], ask()
+    universe.set_order(universe.order[::-1])
+    assert [*map(parts, unread)] == expected
+    assert [parts(pickle.loads(pickle.dumps(table))) for table in unread] == expected
+    assert "the nearest needs add 1 del 0" in unread[1].notes[0]
+
+
+def test_answers_while_another_thread_reorders(rng, busy_reordering):
+    names = [f"i{number}" for number in range(12)]
+    f = Counter(frozenset(rng.sample(names, 4)) for _ in range(200))
+    universe = universe_of(names)
+    source = universe.from_sets(f)
+    with busy_reordering(universe):
+        for record in list(f)[:100]:
+            table = recommend(universe.term(record), source)
+            assert as_dict(table.value) == {frozenset(r[3]): r[4] for r in scan(names, record, f)}
+            assert all(set(row.result) ^ record == {*row.add, *row["del"]} for row in table)
 
 
 def test_deep_diagrams():

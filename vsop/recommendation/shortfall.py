@@ -77,6 +77,7 @@ def _blocked(record: Names, source: Value, rules: Rules) -> str:
     added, deleted = nearest
     if kept := [name for name in deleted if name in rules.kept]:
         return f"keep blocks an answer that deletes {record_text(source.universe, kept)}"
-    barred = record_text(source.universe, [name for name in added if not rules.may_add(name)])
+    if not (barred := [name for name in added if not rules.may_add(name)]):
+        return ""
     clause = "keep" if any(name in rules.kept for name in added) else "allow or forbid"
-    return f"{clause} blocks an answer that adds {barred}"
+    return f"{clause} blocks an answer that adds {record_text(source.universe, barred)}"

@@ -15,12 +15,14 @@ if cython.compiled:
     from cython.cimports.cpython.ref import Py_INCREF
     from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
     from cython.cimports.vsop.kernel.near.walk import Reach
-    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node
-    from cython.cimports.vsop.kernel.store.store import LEAF, ZERO, Store
+    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
+    from cython.cimports.vsop.kernel.store.paths import Paths
+    from cython.cimports.vsop.kernel.store.store import ZERO, Store
 else:
     from vsop.kernel.near.walk import Reach
-    from vsop.kernel.store.buffers import Ints, Longs, Node
-    from vsop.kernel.store.store import LEAF, ZERO, Store
+    from vsop.kernel.store.buffers import Ints, Longs
+    from vsop.kernel.store.paths import Paths
+    from vsop.kernel.store.store import ZERO, Store
 
 MOST_SYMBOLS = 1 << 30  # of a listing, so that sums of its places fit in 32 bits
 
@@ -50,35 +52,27 @@ class Listing:
             store.marks = Ints(store.capacity)
         marks: Ints = store.marks
         leaves: Ints = Ints()
-        path: Ints = Ints()
+        paths: Paths = Paths(store.node_buffer, f)
         index: cython.Py_ssize_t
         met = []
         try:
-            while f != ZERO or path.size:
-                if f == ZERO:
-                    path.size -= 1
-                    f = store.nodes[path.data[path.size]].low
-                    continue
-                x: Node = store.nodes[f]
-                if x.symbol != LEAF:
-                    path.push(f)
-                    f = x.high
-                    continue
+            leaf: cython.int = paths.advance()
+            while leaf != ZERO:
                 store.step()
-                if not marks.data[f]:
-                    leaves.push(f)
-                    met.append(store.weight(f))
-                    marks.data[f] = leaves.size if store.weight(f) >= least else -1
-                if marks.data[f] > 0:
-                    start: cython.Py_ssize_t = self.symbols.size
-                    if start + path.size > most_symbols:
+                if not marks.data[leaf]:
+                    leaves.push(leaf)
+                    met.append(store.weight(leaf))
+                    marks.data[leaf] = leaves.size if store.weight(leaf) >= least else -1
+                if marks.data[leaf] > 0:
+                    if self.symbols.size + paths.symbols.size > most_symbols:
                         raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
-                    self.symbols.resize(start + path.size)
-                    for index in range(path.size):
-                        self.symbols.data[start + index] = store.nodes[path.data[index]].symbol
+                    start: cython.Py_ssize_t = self.symbols.size
+                    self.symbols.resize(start + paths.symbols.size)
+                    for index in range(paths.symbols.size):
+                        self.symbols.data[start + index] = paths.symbols.data[index]
                     self.starts.push(self.symbols.size)
-                    self.ranks.push(marks.data[f] - 1)
-                f = ZERO
+                    self.ranks.push(marks.data[leaf] - 1)
+                leaf = paths.advance()
         finally:
             for index in range(leaves.size):
                 marks.data[leaves.data[index]] = 0
@@ -146,6 +140,8 @@ class Listing:
                 added.size = deleted.size = 0
                 for at in range(start, self.starts.data[term + 1]):
                     symbol = self.symbols.data[at]
+                    if symbol >= len(names):
+                        raise VsopError("the answers hold a symbol that has been taken back")
                     seen.data[symbol] = index + 1
                     if not reach.is_held(symbol):
                         added.push(symbol)
@@ -211,7 +207,6 @@ def summed(store: Store, chosen: Sequence[tuple[Listing, Ints]]) -> int:
 
 
 @cython.cfunc
-@cython.boundscheck(True)  # a failed statement may have taken names back
 def _named(
     symbols: Ints, start: cython.Py_ssize_t, count: cython.Py_ssize_t, names: list[str]
 ) -> tuple[str, ...]:

@@ -262,4 +262,4 @@ class _Walk:
                 low = middle + 1
             else:
                 high = middle
-        return self.allowed_levels.data[low]
+        return cython.cast(cython.int, self.allowed_levels.data[low])
