@@ -1,20 +1,15 @@
-import shutil
-
+import chromium
 import pytest
 
 from vsop import Calculator, Universe, explain, explain_recommend
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no chromium on PATH")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+pytestmark = chromium.needed
 
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+    with chromium.launched() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import html
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
 from itertools import pairwise
 
 from vsop.drawing.scene import Scene
@@ -137,8 +138,14 @@ def render(source: str, form: str) -> bytes:
     Graphviz runs in a process of its own: it does not answer Ctrl-C, and its Fontconfig writes
     complaints about the system's settings to standard error.
     """
+    if sys.platform == "emscripten" and form == "svg":
+        from js import drawSvg  # the playground's own Graphviz
+
+        return str(drawSvg(source)).encode()
     import subprocess
 
+    if find_spec("pygraphviz") is None:
+        raise ModuleNotFoundError("No module named 'pygraphviz'", name="pygraphviz")
     command = [sys.executable, "-P", "-c", _RENDERER, form, _OPTIONS[form]]
     done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
     if done.returncode:

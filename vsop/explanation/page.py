@@ -119,8 +119,13 @@ class Explanation:
         with atomic_write(Path(path).expanduser()) as temporary:
             temporary.write_text(content, encoding="utf-8")
 
+    @property
+    def drawable(self) -> bool:
+        """Whether it is small enough to have a page."""
+        return all(len(panel.scene.inner) <= MAX_DRAWN_NODES for panel in self.panels)
+
     def _repr_html_(self) -> str | None:
-        if any(len(panel.scene.inner) > MAX_DRAWN_NODES for panel in self.panels):
+        if not self.drawable:
             return None
         page = html.escape(self.html())
         return (
