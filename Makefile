@@ -11,7 +11,7 @@ CHECKED = VSOP_CHECKED=1 PYTHONPATH=build/checked PYTHONMALLOC=malloc LD_PRELOAD
 	ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1
 MINUTES ?= 10
 
-.PHONY: run test soak checked lint build reference bench package-check clean
+.PHONY: run test soak checked lint build playground reference bench package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
@@ -37,12 +37,17 @@ lint: build
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# A static folder for any web host. Pyodide and Graphviz come from npm.
+playground: build
+	$(BIN)/python playground/build.py
+
 reference: build
 	$(BIN)/python docs/make_reference.py
 
 # VSOP_ORIGINAL names the program of VSOP 1.43, and VSOP_DATA the folder of public data sets.
 bench: build
-	$(BIN)/pip install -q oxidd
+	$(BIN)/pip install -q --no-build-isolation -e ".[dev,bench]"
+	$(BIN)/pip install -q --no-deps pysubgroup # it would downgrade NumPy
 	$(BIN)/python benchmarks/run.py
 
 package-check: build

@@ -9,7 +9,6 @@ from setuptools import Extension, find_packages, setup
 
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": False,
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,

@@ -11,6 +11,8 @@ MAX_DECIMAL_DIGITS = 100
 MAX_CLAUSE_DIGITS = 300
 MAX_NESTING = 2_000
 MAX_SOURCE_DEPTH = 32
+MAX_CALL_DEPTH = 2_000
+MAX_REGISTERS = 1_000_000
 MAX_LOOP_ROUNDS = 10_000_000
 MAX_FILE_BYTES = 2 << 30  # unpacked
 MAX_WORKSPACE_HEADER_BYTES = 1 << 28
@@ -20,6 +22,8 @@ MAX_FITTED_TERMS = 25_000_000  # of each class, for advise
 MAX_LISTED_TERMS = 100_000_000
 MAX_PATTERN_ROWS = 5_000_000  # of one table of patterns or rules
 MAX_RULE_PATTERNS = 50_000_000  # that rules are drawn from
+MAX_CONTRAST_RECORDS = (1 << 31) - 1  # of each class
+MAX_MINED_ITEMS = 1_000_000_000  # in all the distinct records that contrast lists
 MAX_LISTED_PAIRS = 25_000_000  # of /imply and /coimply
 MAX_RANKED_TERMS = 10_000_000
 MAX_FRONTIER = 120  # vertices with edges on both sides of one place in the edge order
@@ -30,6 +34,10 @@ MAX_TERMINAL_COLUMNS = 120
 MAX_BDD_NODES = 500_000
 MAX_EXPLAINED_NODES = 120
 MAX_EXPLAINED_STEPS = 2_000
+MAX_BROWSER_MEMORY = 512 << 20
+MAX_BROWSER_TEXT = 200_000  # characters that one input shows
+ANSWER_SECONDS = 10  # for marking one answer to homework
+ANSWER_MEMORY = 1 << 30
 
 
 @cache

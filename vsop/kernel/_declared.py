@@ -24,6 +24,14 @@ class CacheEntry(ctypes.Structure):
     _fields_ = tuple((name, ctypes.c_int) for name in ("tag", "first", "second", "result"))
 
 
+class Outcome(IntEnum):
+    """Of comparing two numbers. A relation is the sum of the outcomes that it accepts."""
+
+    LESS = 1
+    EQUAL = 2
+    GREATER = 4
+
+
 class Rule(IntEnum):
     """What to make of two weights, `a` and `b`."""
 
@@ -38,5 +46,6 @@ class Rule(IntEnum):
     DROP = 9  # `a` if `b` is zero
     PRESENT = 10  # 1 if `a` is not zero
     DIGIT = 11  # digit `b` of `a` in base -2
+    CARRY = 12  # `a` without its last digit in base -2
     COMPARE = 16  # plus a relation: 1 if it holds
     FILTER = 24  # plus a relation: `a` if it holds

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import pandas
@@ -42,6 +42,10 @@ class Chart(NamedTuple):
     labels: tuple[str, ...] = ()
     measures: tuple[str, ...] = ()
     along: str | None = None
+    kind: Literal["bars", "paired", "change", "rules", "scatter", "network"] = "bars"
+    totals: tuple[int, ...] = ()  # paired: what each measure is a share of
+    legend: tuple[str, ...] = ()  # what to call the measures, if not by their columns
+    target: float | None = None  # change: a line at the value to reach
 
 
 class Table(Sequence[Row]):

@@ -31,6 +31,10 @@ class Output:
         for piece in pieces:
             self.write(piece)
 
+    def prose(self, text: str) -> None:
+        """Sentences, broken into lines for a terminal."""
+        self.write(text)
+
     def heading(self, text: str) -> None:
         """One line that stands out."""
         self.write(text + "\n")

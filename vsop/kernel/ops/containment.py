@@ -14,21 +14,24 @@ from vsop.kernel.ops.measures import summed
 if cython.compiled:
     from cython.cimports.vsop.kernel.ops.filters import maximal, subsets
     from cython.cimports.vsop.kernel.ops.termwise import Rule, combine
-    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node
+    from cython.cimports.vsop.kernel.store.buffers import Ints, Node
     from cython.cimports.vsop.kernel.store.diagram import flatten
+    from cython.cimports.vsop.kernel.store.heap import Heap
     from cython.cimports.vsop.kernel.store.store import LEAF, ZERO, Store, new_tag
 else:
     from vsop.kernel.ops.filters import maximal, subsets
     from vsop.kernel.ops.termwise import Rule, combine
-    from vsop.kernel.store.buffers import Ints, Longs, Node
+    from vsop.kernel.store.buffers import Ints, Node
     from vsop.kernel.store.diagram import flatten
+    from vsop.kernel.store.heap import Heap
     from vsop.kernel.store.store import LEAF, ZERO, Store, new_tag
 
 INSIDE = cython.declare(cython.int, new_tag())
 OUTSIDE = cython.declare(cython.int, new_tag())
 MAXIMAL = cython.declare(cython.int, new_tag())
 NODE_SPAN = cython.declare(cython.longlong, 1 << 31)
-LONG_CHAIN = 100
+LONG_CHAIN = 100  # of low edges from the root
+TERMS_PER_NODE = 4  # with no more, a diagram is hardly smaller than the list of its terms
 
 
 @cython.cfunc
@@ -38,40 +41,44 @@ def _suits_a_sweep(store: Store, g: cython.int) -> cython.bint:
         if store.nodes[link].symbol == LEAF:
             return False
         link = store.nodes[link].low
-    return bool(summed(store, g, False) <= 4 * flatten(store, [g]).size)
+    return bool(summed(store, g, False) <= TERMS_PER_NODE * flatten(store, [g]).size)
 
 
 def inside(store: Store, wanted: bool, f: int, g: int) -> int:
     """The terms of `f` inside some term of `g`; or, if those are not wanted, the others."""
     if _suits_a_sweep(store, g):
-        return _Sweep(store, INSIDE if wanted else OUTSIDE).choose(f, g)
+        return _LevelSweep(store, INSIDE if wanted else OUTSIDE).choose(f, g, 0)
     return subsets(store, wanted, f, g)
 
 
 def outermost(store: Store, f: int) -> int:
     """The terms inside no other term."""
-    return _Sweep(store, MAXIMAL).choose(f, ZERO) if _suits_a_sweep(store, f) else maximal(store, f)
+    return (
+        _LevelSweep(store, MAXIMAL).choose(f, ZERO, 0)
+        if _suits_a_sweep(store, f)
+        else maximal(store, f)
+    )
 
 
 @cython.final
 @cython.cclass
-class _Sweep:
-    """Each call keeps a heap of nodes, topmost first, above the heaps of its callers."""
+class _LevelSweep:
+    """Each call keeps a heap of the nodes of `g` that it has yet to pass, topmost first."""
 
     store: Store
     tag: cython.int
-    heaps: Longs
+    heaps: list[Heap]  # by depth of the call
     stack: Ints
 
     def __init__(self, store: Store, tag: int) -> None:
         self.store = store
         self.tag = tag
-        self.heaps = Longs()
+        self.heaps = []
         self.stack = Ints()
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def choose(self, f: cython.int, g: cython.int) -> cython.int:
+    def choose(self, f: cython.int, g: cython.int, depth: cython.int) -> cython.int:
         """The terms of `f` inside or outside those of `g`; for `MAXIMAL`, outside each other."""
         store: Store = self.store
         if store.nodes[f].symbol == LEAF or (g == ZERO and self.tag != MAXIMAL):
@@ -79,19 +86,21 @@ class _Sweep:
         result: cython.int = store.cached(self.tag, f, g)
         if result >= 0:
             return result
-        base: cython.Py_ssize_t = self.heaps.size
+        if depth == len(self.heaps):
+            self.heaps.append(Heap(1))
+        waiting: Heap = self.heaps[depth]
+        waiting.size = 0
         first: cython.Py_ssize_t = self.stack.size
-        self.push(base, g)
+        self.wait(waiting, g)
         link: cython.int = f
         while store.nodes[link].symbol != LEAF:
             x: Node = store.nodes[link]
-            high: cython.int = self.choose(x.high, self.after(base, x.symbol))
+            high: cython.int = self.choose(x.high, self.after(waiting, x.symbol), depth + 1)
             self.stack.push(x.symbol)
             self.stack.push(high)
             if self.tag == MAXIMAL:
-                self.push(base, x.high)
+                self.wait(waiting, x.high)
             link = x.low
-        self.heaps.size = base
         result = link if self.tag == INSIDE else ZERO
         while self.stack.size > first:
             self.stack.size -= 2
@@ -101,21 +110,21 @@ class _Sweep:
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def after(self, base: cython.Py_ssize_t, symbol: cython.int) -> cython.int:
+    def after(self, waiting: Heap, symbol: cython.int) -> cython.int:
         """Sweeps the heap past `symbol`, and gives what follows it in the terms that hold it."""
         store: Store = self.store
         first: cython.Py_ssize_t = self.stack.size
         last: cython.int = ZERO
-        while self.heaps.size > base:
+        while waiting.size:
             store.step()
-            g: cython.int = self.heaps.data[base] & NODE_SPAN - 1
+            g: cython.int = cython.cast(cython.longlong, waiting.cell(1, 0)) & (NODE_SPAN - 1)
             y: Node = store.nodes[g]
             if store.level[y.symbol] > store.level[symbol]:
                 break
-            self.pop(base)
+            waiting.pop()
             if g != last:
-                self.push(base, y.low)
-                self.push(base, y.high)
+                self.wait(waiting, y.low)
+                self.wait(waiting, y.high)
                 if y.symbol == symbol:
                     self.stack.push(y.high)
             last = g
@@ -131,35 +140,12 @@ class _Sweep:
         return union
 
     @cython.cfunc
+    @cython.inline
     @cython.exceptval(-1, check=False)
-    def push(self, base: cython.Py_ssize_t, g: cython.int) -> cython.int:
-        """Puts a node on the heap, unless it is a leaf."""
+    def wait(self, waiting: Heap, g: cython.int) -> cython.int:
+        """Puts a node on a heap, unless it is a leaf. Its key is its level, and then its id."""
         symbol: cython.int = self.store.nodes[g].symbol
-        if symbol == LEAF:
-            return 0
-        key: cython.longlong = self.store.level[symbol] * NODE_SPAN + g
-        at: cython.Py_ssize_t = self.heaps.size - base
-        self.heaps.push(key)
-        while at and self.heaps.data[base + (at - 1) // 2] > key:
-            self.heaps.data[base + at] = self.heaps.data[base + (at - 1) // 2]
-            at = (at - 1) // 2
-        self.heaps.data[base + at] = key
+        if symbol != LEAF:
+            waiting.cells.data[0] = self.store.level[symbol] * NODE_SPAN + g
+            waiting.push()
         return 0
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def pop(self, base: cython.Py_ssize_t) -> cython.void:
-        """Takes the topmost node off the heap."""
-        self.heaps.size -= 1
-        key: cython.longlong = self.heaps.data[self.heaps.size]
-        at: cython.Py_ssize_t = base
-        child: cython.Py_ssize_t = base + 1
-        while child < self.heaps.size:
-            if child + 1 < self.heaps.size and self.heaps.data[child + 1] < self.heaps.data[child]:
-                child += 1
-            if self.heaps.data[child] >= key:
-                break
-            self.heaps.data[at] = self.heaps.data[child]
-            at = child
-            child = 2 * at - base + 1
-        self.heaps.data[at] = key

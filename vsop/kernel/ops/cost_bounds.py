@@ -1,8 +1,9 @@
 """Keeps the terms whose cost stands in some relation to a bound.
 
 Below a node, the answer depends on the budget that is left, and stays the same over whole intervals
-of budgets. `_Search` finds just the intervals that it needs, one at a time, with integers of any
-size. `_Sweep` finds all that may be needed, by merging sorted arrays, at a far lower price each.
+of budgets. `_IntervalSearch` finds just the intervals that it needs, one at a time, with integers
+of any size. `_StepSweep` finds all that may be needed, by merging sorted arrays, at a far lower
+price each.
 """
 
 from __future__ import annotations
@@ -19,13 +20,13 @@ from vsop.limits import default_memory
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.ops.measures import Numbers
-    from cython.cimports.vsop.kernel.ops.termwise import holds
+    from cython.cimports.vsop.kernel.ops.termwise import Outcome
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node
     from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 else:
     from vsop.kernel.ops.measures import Numbers
-    from vsop.kernel.ops.termwise import holds
+    from vsop.kernel.ops.termwise import Outcome
     from vsop.kernel.store.buffers import Ints, Longs, Node
     from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store
@@ -33,7 +34,7 @@ else:
 FAR = cython.declare(cython.longlong, 1 << 61)
 MANY = cython.declare(cython.longlong, 1 << 30)
 RUN_LENGTH = 256
-NODES_PER_INTERVAL = 6  # the memory that `_Search` takes for one, in nodes
+NODES_PER_INTERVAL = 6  # the memory that `_IntervalSearch` takes for one, in nodes
 MOST_WASTE = 16  # the sweep may make this many steps for each that can be of use
 TRIAL_SHARE = 256  # the search first gets this fraction of the sweep's steps
 
@@ -49,13 +50,15 @@ class _Problem:
     costs: Numbers
     least: Numbers
     negated_most: Numbers
+    room: cython.longlong  # how many steps fit in memory
     slack: cython.int  # 1 if a cost that equals the budget fares as a lower one does
 
     def __init__(self, store: Store, diagram: Diagram, relation: int, costs: Any) -> None:
         self.store = store
         self.diagram = diagram
         self.relation = relation
-        self.slack = holds(relation, 0) == holds(relation, -1)
+        self.room = min((store.max_memory or default_memory()) // NODE_BYTES, FAR)
+        self.slack = bool(relation & Outcome.EQUAL) == bool(relation & Outcome.LESS)
         self.costs = Numbers(store.levels.size)
         for symbol, cost in costs.items():
             self.costs.put(symbol, cost)
@@ -65,9 +68,14 @@ class _Problem:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def whole(self, index: cython.int, sign: cython.int) -> cython.int:
-        """The answer for a node all of whose costs, less the budget, have this sign."""
-        return self.diagram.nodes[index].next if holds(self.relation, sign) else ZERO
+    def whole(self, index: cython.int, outcome: cython.int) -> cython.int:
+        """The answer for a node all of whose costs compare with the budget in this way."""
+        return self.diagram.nodes[index].next if self.relation & outcome else ZERO
+
+
+def _too_many_budgets(store: Store) -> MemoryLimitError:
+    hint = "costs with fewer digits, or a tighter bound, need less; or raise --max-memory"
+    return MemoryLimitError(store.limit_error().message, hint)
 
 
 class _ExhaustedError(Exception):
@@ -107,7 +115,7 @@ class _Intervals:
 
 @cython.final
 @cython.cclass
-class _Search:
+class _IntervalSearch:
     """Depth first, remembering each answer with the interval of budgets for which it holds."""
 
     problem: _Problem
@@ -130,15 +138,15 @@ class _Search:
         least = problem.least.get(index)
         if budget < least:
             self.start, self.end = -self.far, least - 1
-            return problem.whole(index, 1)
+            return problem.whole(index, Outcome.GREATER)
         ample = 1 - problem.slack - problem.negated_most.get(index)
         if budget >= ample:
             self.start, self.end = ample, self.far
-            return problem.whole(index, -1)
+            return problem.whole(index, Outcome.LESS)
         x: Node = problem.diagram.nodes[index]
         if x.symbol == LEAF:
             self.start = self.end = budget
-            return problem.whole(index, 0)
+            return problem.whole(index, Outcome.EQUAL)
         if index not in self.known:
             self.known[index] = _Intervals()
         known: _Intervals = self.known[index]
@@ -165,7 +173,7 @@ class _Search:
 
 @cython.final
 @cython.cclass
-class _Sweep:
+class _StepSweep:
     """Bottom up, each node's answer as a step function, over the budgets that can reach it."""
 
     problem: _Problem
@@ -248,14 +256,14 @@ class _Sweep:
             least: cython.longlong = problem.least.small.data[index]
             ample: cython.longlong = 1 - problem.slack - problem.negated_most.small.data[index]
             if self.lowest.data[index] < least:
-                self.add(index, self.lowest.data[index], problem.whole(index, 1))
+                self.add(index, self.lowest.data[index], problem.whole(index, Outcome.GREATER))
             if self.open_from(index) <= self.open_to(index):
                 if problem.diagram.nodes[index].symbol == LEAF:
-                    self.add(index, 0, problem.whole(index, 0))
+                    self.add(index, 0, problem.whole(index, Outcome.EQUAL))
                 else:
                     self.merge(index)
             if self.highest.data[index] >= ample:
-                self.add(index, ample, problem.whole(index, -1))
+                self.add(index, ample, problem.whole(index, Outcome.LESS))
             self.first.data[index + 1] = self.starts.size
         return cython.cast(cython.int, self.answers.data[self.first.data[problem.diagram.root]])
 
@@ -264,6 +272,8 @@ class _Sweep:
     def add(self, index: cython.int, start: cython.longlong, answer: cython.int) -> cython.int:
         size: cython.Py_ssize_t = self.starts.size
         if size == self.first.data[index] or self.answers.data[size - 1] != answer:
+            if size == self.starts.capacity and size > self.problem.room:
+                raise _too_many_budgets(self.problem.store)
             self.starts.push(start)
             self.answers.push(answer)
         return 0
@@ -314,18 +324,16 @@ def by_cost(store: Store, f: int, relation: int, costs: Any, bound: Any) -> int:
         return ZERO
     problem: _Problem = _Problem(store, flatten(store, [f]), relation, costs)
     far = sum(map(abs, costs.values())) + abs(bound) + 2
-    room = (store.max_memory or default_memory()) // NODE_BYTES
-    sweep: _Sweep
+    sweep: _StepSweep
     sweeps: cython.bint = 4 * far < FAR
     if sweeps:
-        sweep = _Sweep(problem, bound)
-        sweeps = sweep.steps <= min(room, MOST_WASTE * sweep.wanted)
-    allowance = sweep.steps // TRIAL_SHARE if sweeps else room // NODES_PER_INTERVAL
-    search: _Search = _Search(problem, 2 * far, allowance)
+        sweep = _StepSweep(problem, bound)
+        sweeps = sweep.steps <= min(problem.room, MOST_WASTE * sweep.wanted)
+    allowance = sweep.steps // TRIAL_SHARE if sweeps else problem.room // NODES_PER_INTERVAL
+    search: _IntervalSearch = _IntervalSearch(problem, 2 * far, allowance)
     try:
         return search.answer(problem.diagram.root, bound)
     except _ExhaustedError:
         if not sweeps:
-            hint = "costs with fewer digits, or a tighter bound, need less; or raise --max-memory"
-            raise MemoryLimitError(store.limit_error().message, hint) from None
+            raise _too_many_budgets(store) from None
     return sweep.answer()

@@ -1,16 +1,19 @@
-"""Operations that choose terms by what they contain. All but `hitting` keep the weights."""
+"""Operations that choose terms by what they contain. All but `hitting` keep the weights.
+
+On plain families they are those of Knuth, The Art of Computer Programming, section 7.1.4.
+"""
 
 from __future__ import annotations
 
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.ops.termwise import Rule, combine, holds
+    from cython.cimports.vsop.kernel.ops.termwise import Outcome, Rule, combine
     from cython.cimports.vsop.kernel.store.buffers import Node
     from cython.cimports.vsop.kernel.store.chains import descend
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, new_tag
 else:
-    from vsop.kernel.ops.termwise import Rule, combine, holds
+    from vsop.kernel.ops.termwise import Outcome, Rule, combine
     from vsop.kernel.store.buffers import Node
     from vsop.kernel.store.chains import descend
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store, new_tag
@@ -30,7 +33,7 @@ def supersets(store: Store, wanted: cython.bint, f: cython.int, g: cython.int) -
     x: Node = store.nodes[f]
     y: Node = store.nodes[g]
     if store.level[y.symbol] < store.level[x.symbol]:
-        g = descend(store, y.low, store.level[x.symbol])
+        g = descend(store, y.low, store.level[x.symbol])  # no term of `f` has the symbols above
         y = store.nodes[g]
     if y.symbol == LEAF or f == g:
         return f if (g != ZERO) == wanted else ZERO
@@ -41,8 +44,9 @@ def supersets(store: Store, wanted: cython.bint, f: cython.int, g: cython.int) -
     if x.symbol != y.symbol:
         high = supersets(store, wanted, x.high, g)
     elif store.nodes[y.high].symbol == LEAF:
-        high = x.high if wanted else ZERO
+        high = x.high if wanted else ZERO  # the symbol alone is a term of `g`
     else:
+        # A term with the symbol may contain a term of `g` that has it, or one that lacks it.
         high = supersets(store, False, supersets(store, False, x.high, y.high), y.low)
         if wanted:
             high = combine(store, Rule.DROP, x.high, high)
@@ -61,6 +65,7 @@ def subsets(store: Store, wanted: cython.bint, f: cython.int, g: cython.int) -> 
         return result
     y: Node = store.nodes[g]
     if store.level[y.symbol] < store.level[x.symbol]:
+        # No term of `f` has this symbol, so it makes no difference which terms of `g` do.
         result = subsets(store, wanted, f, combine(store, Rule.UNION, y.low, y.high))
     else:
         high: cython.int = subsets(store, wanted, x.high, y.high if x.symbol == y.symbol else ZERO)
@@ -115,10 +120,12 @@ def hitting(store: Store, f: cython.int) -> cython.int:
 def by_size(store: Store, relation: cython.int, f: cython.int, size: cython.int) -> int:
     """The terms whose number of symbols stands in `relation` to `size`."""
     x: Node = store.nodes[f]
-    if size < 0 or x.symbol == LEAF:
-        return f if holds(relation, (size < 0) - (size > 0)) else ZERO
-    if size > store.bottom_level - store.level[x.symbol] + 1:
-        return f if holds(relation, -1) else ZERO
+    if size < 0:
+        return f if relation & Outcome.GREATER else ZERO
+    if x.symbol == LEAF:
+        return f if relation & (Outcome.LESS if size else Outcome.EQUAL) else ZERO
+    if size > store.bottom_level - store.level[x.symbol] + 1:  # more than there are symbols left
+        return f if relation & Outcome.LESS else ZERO
     result: cython.int = store.cached(BY_SIZE + relation, f, size)
     if result >= 0:
         return result

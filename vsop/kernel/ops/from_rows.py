@@ -16,7 +16,9 @@ else:
     from vsop.kernel.store.buffers import Ints, Longs
     from vsop.kernel.store.store import ZERO, Store
 
-FETCHED_ROWS = cython.declare(cython.int, 256)
+FETCHED_ROWS = 256
+SHORT_ROW = 64  # items, and
+SHORT_RUN = 32  # keys, for which insertion sort is the quickest
 
 
 def build(
@@ -63,6 +65,8 @@ class _Builder:
     rank_bits: cython.int
     row_bits: cython.int
     per_key: cython.int
+    short_run: cython.Py_ssize_t
+    fetched_rows: cython.Py_ssize_t
     fetched: cython.Py_ssize_t
     touched: cython.int  # only so that the compiler keeps the reads of `fetch`
 
@@ -80,6 +84,7 @@ class _Builder:
             self.rank_of.push(ranks[symbol])
         self.rank_bits = max(1, len(ordered).bit_length())
         self.counts = Longs(257)
+        self.short_run, self.fetched_rows = SHORT_RUN, FETCHED_ROWS
         self.fetched = self.touched = 0
 
     @cython.cfunc
@@ -96,15 +101,17 @@ class _Builder:
         self.spare = Longs(rows)
         self.longest = 0
         items: Longs = Longs()
+        short_row: cython.Py_ssize_t = SHORT_ROW
         filled: cython.Py_ssize_t = 0
         row: cython.Py_ssize_t
         index: cython.Py_ssize_t
         for row in range(rows):
             self.store.step()
             start: cython.Py_ssize_t = offsets.data[row]
-            if not 0 <= start <= offsets.data[row + 1] <= codes.size:
+            end: cython.Py_ssize_t = offsets.data[row + 1]
+            if not filled <= start <= end <= codes.size:  # so `ranks` has room for this row
                 raise VsopError(f"the offsets of row {row} lie outside the codes")
-            size: cython.Py_ssize_t = offsets.data[row + 1] - start
+            size: cython.Py_ssize_t = end - start
             if size > items.size:
                 items.resize(size)
             for index in range(size):
@@ -112,7 +119,7 @@ class _Builder:
                 if not 0 <= code < self.rank_of.size:
                     raise VsopError(f"code {code} in row {row} names no item")
                 items.data[index] = self.rank_of.data[code]
-            if size <= 64:
+            if size <= short_row:
                 _insertion_sort(items, 0, size)
             else:
                 for index, rank in enumerate(sorted(items.view()[:size])):
@@ -132,7 +139,7 @@ class _Builder:
     def field(self, index: cython.Py_ssize_t, shift: cython.int, bits: cython.int) -> cython.int:
         """Some bits of a key."""
         one: cython.longlong = 1
-        return cython.cast(cython.int, self.keys.data[index] >> shift & (one << bits) - 1)
+        return cython.cast(cython.int, (self.keys.data[index] >> shift) & ((one << bits) - 1))
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -152,10 +159,10 @@ class _Builder:
             key: cython.ulonglong = 0
             for at in range(first, first + slots):
                 rank: cython.uint = self.ranks.data[at] if at < self.offsets.data[row + 1] else 0
-                key = key << self.rank_bits | rank
-            key = key << self.row_bits | row
+                key = (key << self.rank_bits) | rank
+            key = (key << self.row_bits) | row
             if not cython.compiled:
-                key -= key >> 63 << 64  # C wraps it by itself
+                key -= (key >> 63) << 64  # C wraps it by itself
             self.keys.data[index] = key
         self.sort(start, end, self.row_bits + slots * self.rank_bits)
         return self.branch(start, end, depth, slots)
@@ -168,7 +175,7 @@ class _Builder:
         """Sorts keys that agree above their lowest `bits` bits, a byte at a time from the top."""
         if bits <= self.row_bits:
             return 0
-        if end - start <= 32 and bits < 64:
+        if end - start <= self.short_run and bits < 64:  # the top bit would be taken for a sign
             _insertion_sort(self.keys, start, end)
             return 0
         width: cython.int = min(8, bits - self.row_bits)
@@ -220,7 +227,10 @@ class _Builder:
     ) -> cython.int:
         """Like `sort_and_build`, for sorted keys that still hold `slots` unread ranks."""
         if slots == 0:
-            if depth < self.longest and not self.fetched < start <= self.fetched + FETCHED_ROWS:
+            if (
+                depth < self.longest
+                and not self.fetched < start <= self.fetched + self.fetched_rows
+            ):
                 self.fetch(start, depth)
             return self.sort_and_build(start, end, depth)
         shift: cython.int = self.row_bits + (slots - 1) * self.rank_bits
@@ -242,7 +252,7 @@ class _Builder:
     @cython.exceptval(check=False)
     def fetch(self, end: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.void:
         """Touches the rows that come next. In one loop, the waits for memory overlap."""
-        self.fetched = end - FETCHED_ROWS
+        self.fetched = end - self.fetched_rows
         index: cython.Py_ssize_t
         for index in range(max(self.fetched, 0), end):
             at: cython.Py_ssize_t = self.offsets.data[self.field(index, 0, self.row_bits)] + depth

@@ -16,6 +16,8 @@ else:
     from vsop.kernel.store.store import BIG, LEAF, ONE, Store, small_weight
 
 SMALL = cython.declare(cython.longlong, 1 << 62)
+KEPT_BITS = 1024  # larger sums are freed after their last use
+SMALL_FACTOR = cython.declare(cython.longlong, 1 << 30)
 PRIME = cython.declare(cython.longlong, (1 << 31) - 1)
 
 
@@ -71,7 +73,7 @@ def node_sums(store: Store, diagram: Diagram, weighted: cython.bint, keep: cytho
             sums.put_sum(index, x.low, x.high)
             if sums.small.data[index] == SMALL:
                 store.step()
-                if not keep and sums.large[index].bit_length() > 1024:
+                if not keep and sums.large[index].bit_length() > KEPT_BITS:
                     if not last_parents.size:
                         last_parents = _last_parents(diagram)
                     for child in (x.low, x.high):
@@ -126,9 +128,10 @@ def symbol_sums(store: Store, f: int, weighted: bool) -> dict[int, Any]:
             store.step()
             paths.put_sum(x.low, x.low, index)
             paths.put_sum(x.high, x.high, index)
+            # Each path to this node goes on in each term below its high edge.
             above: cython.longlong = paths.small.data[index]
             under: cython.longlong = below.small.data[x.high]
-            if above < 0x40000000 and -0x40000000 < under < 0x40000000:
+            if above < SMALL_FACTOR and -SMALL_FACTOR < under < SMALL_FACTOR:
                 sums.small.data[through] = above * under
             else:
                 sums.put(through, paths.get(index) * below.get(x.high))

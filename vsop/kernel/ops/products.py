@@ -1,4 +1,8 @@
-"""Operations on every pair of terms: product, meet, join and delta; and division."""
+"""Operations on every pair of terms: product, meet, join and delta; and division.
+
+Write `f` as `f0 + s f1`, where `s` is the top symbol of both operands. Since `s s` is `s`, the
+product is `f0 g0 + s (f1 (g0 + g1) + f0 g1)`. Division is Minato's weak division (1993).
+"""
 
 from __future__ import annotations
 
@@ -44,7 +48,7 @@ def _unions(store: Store, tag: cython.int, f: cython.int, g: cython.int) -> cyth
     if store.level[store.nodes[f].symbol] > store.level[store.nodes[g].symbol] or (
         f > g and store.nodes[f].symbol == store.nodes[g].symbol
     ):
-        f, g = g, f
+        f, g = g, f  # `f` starts no lower, and both orders share one entry of the cache
     x: Node = store.nodes[f]
     y: Node = store.nodes[g]
     if y.symbol == LEAF and (tag != EXCLUSIVE_PRODUCT or x.symbol == LEAF):
@@ -59,7 +63,7 @@ def _unions(store: Store, tag: cython.int, f: cython.int, g: cython.int) -> cyth
     g1: cython.int = y.high if shared else ZERO
     low: cython.int = _unions(store, tag, f0, g0)
     group: cython.int = store.group[x.symbol] if tag == EXCLUSIVE_PRODUCT else 0
-    if group:
+    if group:  # a term that gets this symbol can have no other of its group
         f1 = _outside(store, group, f1)
         g0 = _outside(store, group, g0)
         if shared:
@@ -162,7 +166,7 @@ def quotient(store: Store, f: cython.int, g: cython.int) -> cython.int:
     if y.symbol == LEAF:
         return broadcast(store, Rule.DIVIDE, f, g)
     if store.level[x.symbol] > store.level[y.symbol]:
-        return ZERO
+        return ZERO  # some term of `g` has a symbol that is in no term of `f`
     result: cython.int = store.cached(QUOTIENT, f, g)
     if result >= 0:
         return result

@@ -33,7 +33,7 @@ def _bottom_first(store: Store, symbols: Iterable[int]) -> list[int]:
     last: cython.longlong = 0
     for symbol in keys:
         if symbol != last:
-            ordered.append(symbol & SYMBOL_SPAN - 1)
+            ordered.append(symbol & (SYMBOL_SPAN - 1))
         last = symbol
     return ordered
 
@@ -180,6 +180,7 @@ def _neighbours(
     f0: cython.int = x.low if x.symbol == symbol else f
     f1: cython.int = x.high if x.symbol == symbol else ZERO
     place += 1
+    # A term may stay as it is here, lose the symbol, or gain it.
     low: cython.int = _neighbours(store, order, tags, f0, place, add, delete)
     high: cython.int = _neighbours(store, order, tags, f1, place, add, delete)
     lost: cython.int = _neighbours(store, order, tags, f1, place, add, delete - 1)

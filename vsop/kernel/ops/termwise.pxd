@@ -1,5 +1,10 @@
 from vsop.kernel.store.store cimport Store
 
+cpdef enum Outcome:
+    LESS = 1
+    EQUAL = 2
+    GREATER = 4
+
 cpdef enum Rule:
     ADD = 1
     SUBTRACT
@@ -12,10 +17,10 @@ cpdef enum Rule:
     DROP
     PRESENT
     DIGIT
+    CARRY
     COMPARE = 16
     FILTER = 24
 
-cpdef bint holds(int relation, int sign) noexcept
 cpdef int combine(Store store, int rule, int f, int g) except -1
 cpdef int broadcast(Store store, int rule, int f, int leaf) except -1
 cpdef int plain(Store store, int f) except -1

@@ -1,4 +1,8 @@
-"""Skips down long chains of low edges, which sparse data has: one link for each of its items."""
+"""Skips down long chains of low edges, which sparse data has: one link for each of its items.
+
+Levels are cut into blocks of 64, 512, 4096 and so on, as in a skip list. The cache remembers where
+a chain leaves each block.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,10 @@ else:
     from vsop.kernel.store.store import Store, new_tag
 
 JUMP = cython.declare(cython.int, new_tag())
+# A block has `2**bits` levels.
+LEAST_BITS = cython.declare(cython.int, 6)
+MORE_BITS = cython.declare(cython.int, 3)
+MOST_BITS = cython.declare(cython.int, 21)
 
 
 def descend(store: Store, f: cython.int, level: cython.int) -> int:
@@ -18,23 +26,37 @@ def descend(store: Store, f: cython.int, level: cython.int) -> int:
     walked: cython.int = 0
     while store.level[store.nodes[f].symbol] < level:
         here: cython.int = store.level[store.nodes[f].symbol]
-        bits: cython.int = 0
-        while walked >= 12 and here >> bits + 3 < level >> bits + 3 and bits < 21:
-            bits += 3
-        f = _jump(store, f, bits) if bits > 3 else store.nodes[f].low
-        walked += 1
+        if walked < store.short_chain or not _ends_before(here, LEAST_BITS, level):
+            f = store.nodes[f].low
+            walked += 1
+            continue
+        bits: cython.int = LEAST_BITS
+        while bits < MOST_BITS and _ends_before(here, bits + MORE_BITS, level):
+            bits += MORE_BITS
+        f = _leave_block(store, f, bits)
     return f
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _ends_before(here: cython.int, bits: cython.int, level: cython.int) -> cython.bint:
+    """Whether all the block that holds `here` is above `level`."""
+    return (here >> bits) < (level >> bits)
+
+
+@cython.cfunc
 @cython.exceptval(-1, check=False)
-def _jump(store: Store, f: cython.int, bits: cython.int) -> cython.int:
-    """Descends to the next level that is a multiple of `2**bits`, remembering the way."""
+def _leave_block(store: Store, f: cython.int, bits: cython.int) -> cython.int:
+    """The first node of the chain from `f` that is below the block of `f`."""
     result: cython.int = store.cached(JUMP, f, bits)
     if result >= 0:
         return result
     block: cython.int = store.level[store.nodes[f].symbol] >> bits
     result = f
-    while store.level[store.nodes[result].symbol] >> bits == block:
-        result = _jump(store, result, bits - 3) if bits > 6 else store.nodes[result].low
+    while (store.level[store.nodes[result].symbol] >> bits) == block:
+        if bits > LEAST_BITS:
+            result = _leave_block(store, result, bits - MORE_BITS)
+        else:
+            result = store.nodes[result].low
     return store.remember(JUMP, f, bits, result)

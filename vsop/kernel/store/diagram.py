@@ -15,8 +15,9 @@ else:
     from vsop.kernel.store.paths import Paths
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store, leaf_weight
 
-SCAN_SHARE = 64
+SCAN_SHARE = 64  # from this share of the store on, reading all of it beats following edges
 LEAST_SCANNED = 1 << 14
+SPARSE_SHARE = 8  # with fewer nodes than this share of the symbols, a dict beats an array
 TEXT_PIECE = 1 << 14
 
 
@@ -61,7 +62,7 @@ class Diagram:
         last: cython.int = 0
         for index in range(self.size):
             last = max(last, self.nodes[index].symbol)
-        if self.size < last // 8:
+        if self.size < last // SPARSE_SHARE:
             found: dict[int, int] = {}
             for index in range(self.size):
                 found[self.nodes[index].symbol] = found.get(self.nodes[index].symbol, 0) + 1

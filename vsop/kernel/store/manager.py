@@ -176,6 +176,8 @@ class Manager:
 
     def add_symbol(self, on_top: bool) -> int:
         """A new symbol at one end of the order."""
+        if self.busy:  # as from a signal handler: the table of levels may move
+            raise VsopError("a symbol was declared from inside an operation")
         self.clear_strays()
         return self.store.add_symbol(on_top)
 

@@ -44,6 +44,7 @@ cdef class Store:
     cdef size_t stack_floor
     cdef int countdown
     cdef public int poll_interval
+    cdef int short_chain
     cdef long long steps
     cdef long long all_steps
     cdef public bint cancelled

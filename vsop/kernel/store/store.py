@@ -1,7 +1,10 @@
 """The node store: unique table, weights, operation cache, symbol levels and limits.
 
-A value is one ZDD whose leaves are integer weights. Nodes are appended, so children always come
-before their parents. Symbols count from 1; a smaller level is nearer the top.
+A value is one zero-suppressed decision diagram (ZDD; Minato, 1993) whose leaves are integer
+weights. A node whose high edge would lead to zero is never made, and equal nodes are made once.
+
+Nodes are appended, so children always come before their parents. Symbols count from 1; a smaller
+level is nearer the top.
 
 The unique table has two parts. A node is the *heir* of its newer child if that had none yet, and is
 found through it, in memory that was just used. Only the other nodes are hashed.
@@ -33,7 +36,11 @@ MOST_NODES = (1 << 31) - 1
 # A node's 16 bytes, its share of the tables, and room for a copy while the store grows.
 NODE_BYTES = 40
 BIG_OVERHEAD_BYTES = 120
+POLL_INTERVAL = 1 << 13  # steps
+SHORT_CHAIN = 12  # low edges that are quicker to follow than to look up
+LEAST_SHRUNK = 1 << 22  # smaller tables are kept, however empty
 FIRST_FRESH_TAG = 1 << 12
+LOW_SPAN = cython.declare(cython.longlong, 1 << 31)  # a leaf has a weight's last 31 bits in `low`
 HEIR = cython.declare(cython.int, -2)  # in `next`, where a hashed node has its chain's link
 
 _tags_taken = [0]
@@ -49,7 +56,7 @@ def small_weight(leaf: Node) -> int:
     """The weight of a leaf that is not `BIG`."""
     high: cython.longlong = leaf.high
     low: cython.longlong = leaf.low
-    return high * 0x40000000 * 2 + low
+    return high * LOW_SPAN + low
 
 
 def leaf_weight(leaf: Node, bigs: Sequence[int]) -> Any:
@@ -67,7 +74,7 @@ def _slot(kind: cython.uint, first: cython.uint, second: cython.uint) -> cython.
     older: cython.ulonglong = min(first, second)
     salt: cython.ulonglong = 2 * kind + (first < second)
     mixed: cython.ulonglong = (older * 0x4F1BBCDD + salt * 0x2545F491) * 0x5851F42D
-    return cython.cast(cython.uint, max(first, second) + (mixed >> 24) & 0x7FFFFFFF)
+    return cython.cast(cython.uint, (max(first, second) + (mixed >> 24)) & 0x7FFFFFFF)
 
 
 class Store:
@@ -91,7 +98,8 @@ class Store:
         self.marks = Ints()  # scratch, by node id: all zero between uses
         self.stack_floor = 0
         self.steps = self.all_steps = 0
-        self.countdown = self.poll_interval = 1 << 13
+        self.countdown = self.poll_interval = POLL_INTERVAL
+        self.short_chain = SHORT_CHAIN
         self.cancelled = False
         self.on_poll: Callable[[], object] | None = None
         self.last_tag = FIRST_FRESH_TAG
@@ -109,7 +117,7 @@ class Store:
     def node(self, symbol: cython.int, low: cython.int, high: cython.int) -> int:
         """The terms of `low`, and those of `high` with `symbol`, which must be above both."""
         if high == ZERO:
-            return low
+            return low  # zero suppression
         heir: cython.int = self.heirs[max(low, high)]
         if not heir:
             heir = _append(self, symbol, low, high)
@@ -138,7 +146,7 @@ class Store:
         if 0 <= weight <= 1:
             return weight
         self.weighted = True
-        return self.intern(LEAF, weight & 0x7FFFFFFF, weight >> 31)
+        return self.intern(LEAF, weight & (LOW_SPAN - 1), weight >> 31)
 
     def leaf(self, weight: Any) -> int:
         """The leaf of any weight."""
@@ -151,7 +159,7 @@ class Store:
         if bits > MAX_WEIGHT_BITS:
             raise VsopError(f"a weight of {bits:,} bits is past the limit of {MAX_WEIGHT_BITS:,}")
         self.big_bytes += BIG_OVERHEAD_BYTES + bits // 7
-        self.countdown -= bits // 64  # arithmetic on it takes as long as many steps
+        self.countdown = max(self.countdown - bits // 64, 0)  # its arithmetic takes many steps
         if self.big_bytes > (1 << 16) and self.used > self.node_limit():
             raise self.limit_error()
         self.weighted = True
@@ -301,11 +309,11 @@ class Store:
         """Copies the nodes to tables of another size. An interrupt leaves the old ones whole."""
         nodes: Nodes = Nodes(capacity)
         heirs: Ints = Ints(capacity)
-        buckets: Ints = Ints(1 << int(capacity - 1).bit_length() - 1)
+        buckets: Ints = Ints(1 << (int(capacity - 1).bit_length() - 1))
         mask: cython.uint = buckets.size - 1
         index: cython.int
         for index in range(self.used):
-            if interruptible and index & 0xFFFFF == 0xFFFFF:
+            if interruptible and (index & 0xFFFFF) == 0xFFFFF:
                 self.poll()
             nodes.data[index] = self.nodes[index]
             heirs.data[index] = self.heirs[index]
@@ -331,7 +339,7 @@ class Store:
         for index in range(before):
             self.heirs[index] = 0
         for index in range(self.used):
-            if index & 0xFFFFF == 0:
+            if (index & 0xFFFFF) == 0:
                 self.listen()
             x: Node = self.nodes[index]
             if x.symbol != LEAF and not self.heirs[max(x.low, x.high)]:
@@ -339,7 +347,7 @@ class Store:
                 self.nodes[index].next = HEIR
             else:
                 self.nodes[index].next = 0
-        if self.capacity > max(1 << 22, 16 * cython.cast(cython.longlong, self.used)):
+        if self.capacity > max(LEAST_SHRUNK, 16 * cython.cast(cython.longlong, self.used)):
             self.resize_cache(FIRST_CAPACITY)
             return self.move_to(1 << int(4 * self.used + FIRST_CAPACITY).bit_length(), False)
         if cython.compiled:
@@ -348,7 +356,7 @@ class Store:
             self.bucket_buffer = Ints(self.bucket_buffer.size)
             self.buckets = self.bucket_buffer.data
         for index in range(self.used):
-            if index & 0xFFFFF == 0:
+            if (index & 0xFFFFF) == 0:
                 self.listen()
             if self.nodes[index].next != HEIR:
                 _chain(self.node_buffer, self.bucket_buffer, self.bucket_mask, index)

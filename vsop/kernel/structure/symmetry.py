@@ -21,8 +21,8 @@ else:
     from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 
-FRUITLESS_DRAWS = cython.declare(cython.int, 4)
-UNCACHED_STEPS = cython.declare(cython.int, 32)  # a low edge is cheaper to follow than to look up
+FRUITLESS_DRAWS = 4
+UNCACHED_STEPS = 32  # a low edge is cheaper to follow than to look up
 
 
 @cython.final
@@ -60,6 +60,7 @@ class _Swaps:
     seed: cython.longlong
     tag: cython.int
     subset_tag: cython.int
+    uncached_steps: cython.int
 
     def __init__(self, store: Store, f: int) -> None:
         self.store = store
@@ -76,6 +77,7 @@ class _Swaps:
         self.term = Ints()
         self.state = Ints(store.levels.size)
         self.seed = 1
+        self.uncached_steps = UNCACHED_STEPS
         self.subset_tag = store.fresh_tag()
 
     @cython.cfunc
@@ -86,8 +88,9 @@ class _Swaps:
     @cython.cfunc
     @cython.exceptval(check=False)
     def random(self, count: cython.int) -> cython.int:
+        """A number below `count`, from the minimal standard generator of Park and Miller."""
         self.seed = self.seed * 48271 % 0x7FFFFFFF
-        return self.seed * count >> 31
+        return (self.seed * count) >> 31
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -128,7 +131,7 @@ class _Swaps:
         """Whether `f` has the drawn term from this position on."""
         symbol: cython.int = self.term.data[position]
         skipped: cython.int = 0
-        while skipped < UNCACHED_STEPS and self.level(f) < self.store.level[symbol]:
+        while skipped < self.uncached_steps and self.level(f) < self.store.level[symbol]:
             f = self.diagram.nodes[f].low
             skipped += 1
         if f <= ONE or self.level(f) > self.store.level[symbol]:
