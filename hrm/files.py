@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, Any
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hrm.errors import HrmError
+from hrm.replacing import replacing
 
 File = str | os.PathLike[str] | IO[bytes]
 Folders = Mapping[str, dict[str, NDArray[Any]]]
@@ -21,28 +21,34 @@ Folders = Mapping[str, dict[str, NDArray[Any]]]
 VERSION = 1
 _FORMAT = "hrm model"
 _HEADER = "model.json"
+_FIRST_NAME_AT = 30  # where a zip archive names its first member
 
 
 def write_model(file: File, header: dict[str, Any], folders: Folders) -> None:
-    """Write plain values and folders of named arrays. A path is replaced whole or not at all."""
+    """Write plain values and folders of named arrays.
+
+    A path is replaced whole or not at all, and only if it held a model. The file is private,
+    since it holds the users' purchases.
+    """
     if not isinstance(file, str | os.PathLike):
         _write_archive(file, header, folders)
         return
-    path = Path(file).resolve()
-    draft = path.parent / f".{uuid4().hex}.part"
     try:
-        with draft.open("xb") as stream:
-            try:
-                if path.exists():
-                    draft.chmod(path.stat().st_mode)  # a private file stays private
-                _write_archive(stream, header, folders)
-                stream.close()
-                draft.replace(path)
-            finally:
-                stream.close()
-                draft.unlink(missing_ok=True)
+        if _holds_something_else(Path(file)):
+            raise HrmError(f'"{file}" is not a model, so it is not replaced', "choose another name")
+        with replacing(Path(file), private=True) as draft, draft.open("wb") as stream:
+            _write_archive(stream, header, folders)
     except OSError as error:
-        raise HrmError(f'cannot write "{file}": {error.strerror}') from error
+        raise HrmError(f'cannot write "{file}": {error.strerror or error}') from error
+
+
+def _holds_something_else(path: Path) -> bool:
+    if not path.is_file():
+        return path.exists()
+    with path.open("rb") as old:
+        opening = old.read(_FIRST_NAME_AT + len(_HEADER))
+    # Only the opening is looked at, so that a model that was cut short can still be replaced.
+    return bool(opening) and not (opening.startswith(b"PK") and opening.endswith(_HEADER.encode()))
 
 
 def read_model(file: File | bytes) -> tuple[dict[str, Any], Folders]:

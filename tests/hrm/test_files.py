@@ -1,5 +1,8 @@
 import io
 import json
+import signal
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 from random import Random
@@ -108,12 +111,41 @@ def test_edits_under_a_correct_checksum_raise_only_our_error(data):
     assert 0 < loaded < 400
 
 
-def test_a_failed_save_keeps_the_old_file(model, tmp_path, monkeypatch):
+def test_a_failed_save_keeps_the_old_file(model, data, tmp_path, monkeypatch):
     def full_disk(*_, **__):
         raise OSError(28, "No space left on device")
 
-    (path := tmp_path / "shop.hrm").write_bytes(b"old")
+    (path := tmp_path / "shop.hrm").write_bytes(data)
     monkeypatch.setattr(np, "save", full_disk)
     with pytest.raises(HrmError, match="No space"):
         model.save(path)
-    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("shop.hrm", b"old")]
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("shop.hrm", data)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_a_model_is_for_its_owner_only(model, data, tmp_path):
+    (tmp_path / "old.hrm").write_bytes(data[:100])
+    (tmp_path / "empty.hrm").touch()
+    for name in ("new.hrm", "old.hrm", "empty.hrm"):
+        model.save(path := tmp_path / name)
+        assert (path.stat().st_mode & 0o777, path.read_bytes()) == (0o600, data)
+
+
+@pytest.mark.parametrize("content", [b"user,item\nann,tea\n", packed({"workspace.json": "{}"})])
+def test_a_model_replaces_no_other_kind_of_file(model, tmp_path, content):
+    (path := tmp_path / "shop.hrm").write_bytes(content)
+    for target in (path, tmp_path):
+        with pytest.raises(HrmError, match="is not a model"):
+            model.save(target)
+    assert path.read_bytes() == content
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_sigterm_during_a_write_leaves_no_file(tmp_path):
+    code = (
+        "import signal, numpy, hrm.files;"
+        "numpy.save = lambda *_, **__: signal.raise_signal(signal.SIGTERM);"
+        "hrm.files.write_model('shop.hrm', {}, {'weights': {'a': numpy.ones(1)}})"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == -signal.SIGTERM
+    assert not list(tmp_path.iterdir())
