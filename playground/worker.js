@@ -36,12 +36,12 @@ crypto.getRandomValues = (array) => {
 };
 
 async function start() {
-  const [python, archive, graphviz] = await Promise.all([
+  const [python, archive, viz] = await Promise.all([
     loadPyodide(),
     fetch("calculator.zip").then((response) => response.arrayBuffer()),
     instance(),
   ]);
-  globalThis.drawSvg = (source) => graphviz.renderString(source, { format: "svg" });
+  globalThis.graphviz = (source, format) => viz.renderString(source, { format });
   python.unpackArchive(archive, "zip", { extractDir: "/calculator" });
   python.setInterruptBuffer(interrupts);
   const plain = (proxy) => proxy?.toJs?.({ dict_converter: Object.fromEntries }) ?? proxy;

@@ -1,4 +1,6 @@
 import re
+import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -24,6 +26,7 @@ def value_of(family, names="abcdef"):
 
 def read_back(text):
     """The family under each tag, found as a reader would: by following the lines."""
+    assert not re.search(r"\)─+[┬┼]╌+\(", text), "that looks like an edge between siblings"
     rows = [row.ljust(200) for row in text.splitlines()[:-1]]
 
     def token(y, x):
@@ -170,7 +173,7 @@ def test_long_weights_are_shortened():
 
 
 def test_an_unknown_suffix_is_refused(tmp_path):
-    with pytest.raises(VsopError, match=r"\.svg, \.png or \.dot"):
+    with pytest.raises(VsopError, match=r"\.svg, \.png, \.pdf, \.tex or \.dot"):
         Calculator().run(f'plot a into "{tmp_path}/f.jpg"')
 
 
@@ -185,3 +188,56 @@ def test_a_larger_picture_repeats_its_leaves_and_leaves_out_zero():
     names = [f"x{i}" for i in range(21)]
     labels = texts(plot(universe.sum(universe.symbols(names))).svg())
     assert sorted(labels) == sorted([*names, *"1" * 21, "Edges to 0 are left out."])
+
+
+def test_siblings_with_one_child_do_not_seem_joined():
+    drawn = Calculator().run("symbol a b c d; plot /bdd a + b")
+    assert "╭╌(b)─╮   ╭╌(b)─╮\n [0]    ╰─┬╌╯" in drawn
+
+
+@settings(max_examples=25)
+@given(families("abcde", st.sampled_from([1, 1, 2]), max_size=10))
+def test_in_a_picture_the_zero_edge_leaves_on_the_left(family):
+    graph = AGraph(string=plot(value_of(family)).dot())
+    graph.layout("dot")
+    for edge in graph.edges():
+        if edge.attr["style"] != "invis":
+            start, middle = (float(part.attr["pos"].split(",")[0]) for part in (edge, edge[0]))
+            assert (start < middle) == (edge.attr["style"] == "dashed")
+
+
+@given(*[families("abcd", st.integers(1, 2))] * 2)
+def test_several_values_share_one_diagram(first, second):
+    f = value_of(first)
+    g = f.universe.from_sets(second)
+    assert read_back(str(plot({"+1": f, "+2": g}))) == {1: first, 2: second}
+
+
+def test_the_roots_are_named_as_they_were_typed():
+    run = Calculator().run
+    drawn = run("F = a c + d; plot F, b c + d").splitlines()
+    assert drawn[0].split() == ["F", "b", "c", "+", "d"]
+    assert drawn[-1] == "5 nodes together, 3 + 3 apart"
+    assert re.findall(r"\S \S\S", run("plot /digits F, 2").splitlines()[0]) == ["F +1", "2 -2"]
+    assert run("plot /bdd F, c").endswith("BDD over 4 symbols: 7 nodes. ZDD: 3.\n")
+
+
+def test_pdf_and_tikz(tmp_path):
+    Calculator().run(f'{PAPER}plot F into "{tmp_path}/f.pdf"; plot F into "{tmp_path}/f.tex"')
+    assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
+    tikz = (tmp_path / "f.tex").read_text()
+    assert [tikz.count(f"[{s}") for s in ("symbol", "zero]", "one]", "leaf")] == [11, 11, 11, 5]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="there is no pdflatex")
+def test_tikz_compiles_alone_and_in_a_document_and_names_stay_text(tmp_path):
+    universe = Universe()
+    names = [*HOSTILE, r"\undefined", "50% $x_1^^2 #{ ~", "a--b}"]
+    plot(universe.sum(universe.symbols(names))).save(tmp_path / "f.tex")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{tikz}\begin{document}\input{f}\end{document}"
+    )
+    for name in ("f", "paper"):
+        command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", name]
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+        assert (tmp_path / f"{name}.pdf").exists()

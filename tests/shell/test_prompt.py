@@ -137,3 +137,11 @@ def test_a_history_with_stray_bytes_gets_one_warning_and_keeps_its_sound_entries
     terminal.run(UP, "\n 42\n")
     assert terminal.text.count("warning: ") == 1
     terminal.leave()
+
+
+def test_the_pager_hands_a_typed_answer_to_the_prompt(terminal):
+    terminal.see("learn 3" + ENTER, "or type on")
+    terminal.see("a + 3 b", "vsop> a + 3 b")
+    assert "Exercise 1" in terminal.text
+    terminal.finish(CTRL_C)
+    terminal.run("learn stop", "your own workspace is back")

@@ -75,7 +75,13 @@ class _Layout:
         if self.nodes.is_leaf(child):
             return max(reach, _reach(self._text(child), -side) + 1)
         row = self.rows[self.level[number]]
-        return 0 if row.index(child) == row.index(number) + side else reach
+        place = row.index(number)
+        if row.index(child) != place + side:
+            return reach
+        # Two nodes that ran straight to the line between them would seem to lead to each other.
+        opposite = row[place + 2 * side] if 0 <= place + 2 * side < len(row) else number
+        level_with = self.level[opposite] == self.level[number] and opposite != number
+        return reach if level_with and (-side, child) in self._edges(opposite) else 0
 
     def _extent(self, number: int, level: int, side: int) -> int:
         """The columns that a node, or the line above it, takes to one side on a level."""

@@ -25,16 +25,17 @@ _GREY, _BLUE, _AMBER, _GREEN, _RED = "#768390", "#3b82d6", "#c9820e", "#2f9e63",
 _STYLE = f"""\
   graph [bgcolor=transparent, nodesep=0.3, ranksep=0.36, pad=0.12, nslimit=4,
     fontname=Helvetica, fontsize=11, fontcolor="{_GREY}"]
-  node [shape=circle, width=0.42, height=0.42, margin=0.02, style=filled, penwidth=1.4,
+  node [shape=circle, width=0.42, height=0.42, margin=0.02, ordering=out,
+    style=filled, penwidth=1.4,
     color="{_BLUE}", fillcolor="#e3effc", fontname=Helvetica, fontsize=14, fontcolor="#16202c"]
   edge [arrowhead=none, penwidth=1.6, fontname=Helvetica, fontsize=11, fontcolor="{_GREY}"]"""
 _BOX = 'shape=box, style="filled,rounded", width=0.38, height=0.34, margin="0.08,0.02"'
 _LEAF_COLOURS = {-1: (_RED, "#fde8e5"), 0: (_GREY, "#eef1f4"), 1: (_GREEN, "#e0f5e9")}
-_TAG = f'{_BOX}, color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
-_MARGIN = f'shape=plaintext, style="", fontcolor="{_GREY}", fontsize=13'
+_TAG = f'{_BOX}, ordering="", color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
+_MARGIN = f'shape=plaintext, style="", ordering="", fontcolor="{_GREY}", fontsize=13'
 _EDGES = (
-    f'style=dashed, color="{_GREY}", penwidth=1.3',
-    f'color="{_BLUE}"',
+    f'style=dashed, color="{_GREY}", penwidth=1.3, tailport=sw',
+    f'color="{_BLUE}", tailport=se',
     f'color="{_AMBER}", weight=4',
 )
 _MOST_NODES_OVER_SHARED_LEAVES = 20  # beyond it, the long edges to the leaves hide the others
@@ -42,7 +43,7 @@ _RENDERER = (
     "import sys, pygraphviz; graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode()); "
     "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot', args=sys.argv[2]))"
 )
-_OPTIONS = {"svg": "", "png": "-Gbgcolor=white -Gdpi=144 -Gsize=40,40"}
+_OPTIONS = {"png": "-Gbgcolor=white -Gdpi=144 -Gsize=40,40"}
 
 
 def dot_source(scene: Scene, caption: str = "", edge_labels: EdgeLabels | None = None) -> str:
@@ -57,6 +58,11 @@ def dot_source(scene: Scene, caption: str = "", edge_labels: EdgeLabels | None =
 def _escaped(text: str) -> str:
     """Graphviz reads backslash codes and HTML entities in every kind of label."""
     return html.escape(text, quote=False).replace("\\", "\\\\").replace('"', "&quot;")
+
+
+def unescaped(label: str) -> str:
+    """The text that a label was made from."""
+    return html.unescape(label.replace("\\\\", "\\"))
 
 
 def _quoted(text: str) -> str:
@@ -133,20 +139,20 @@ class _Graph:
 
 
 def render(source: str, form: str) -> bytes:
-    """A DOT source as `svg` or `png`.
+    """A DOT source as `svg`, `png`, `pdf`, or `json0`, which is its layout.
 
     Graphviz runs in a process of its own: it does not answer Ctrl-C, and its Fontconfig writes
     complaints about the system's settings to standard error.
     """
-    if sys.platform == "emscripten" and form == "svg":
-        from js import drawSvg  # the playground's own Graphviz
+    if sys.platform == "emscripten" and form in ("svg", "json0"):
+        from js import graphviz  # the playground's own Graphviz
 
-        return str(drawSvg(source)).encode()
+        return str(graphviz(source, form)).encode()
     import subprocess
 
     if find_spec("pygraphviz") is None:
         raise ModuleNotFoundError("No module named 'pygraphviz'", name="pygraphviz")
-    command = [sys.executable, "-P", "-c", _RENDERER, form, _OPTIONS[form]]
+    command = [sys.executable, "-P", "-c", _RENDERER, form, _OPTIONS.get(form, "")]
     done = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]

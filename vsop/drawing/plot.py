@@ -15,9 +15,10 @@ from vsop.drawing.box_drawing import terminal_lines
 from vsop.drawing.graphviz import dot_source, render, svg_element
 from vsop.drawing.scene import Scene, counted, name_text
 from vsop.drawing.small_diagram import SmallDiagram, as_bdd, require_convertible, tagged_digits
+from vsop.drawing.tikz import tikz_source
 from vsop.errors import VsopError
 from vsop.limits import MAX_DRAWN_NODES
-from vsop.results.writing import atomic_write
+from vsop.results.writing import atomic_write, check_writable
 
 _MOST_PROFILE_ROWS = 100
 _LONGEST_BAR = 40
@@ -75,39 +76,63 @@ class Drawing:
         """The picture, on white."""
         return render(self.dot(), "png")
 
+    def pdf(self) -> bytes:
+        """The picture, as a page of its own size."""
+        return render(self.dot(), "pdf")
+
+    def tikz(self) -> str:
+        """The picture in black and white, for LaTeX."""
+        return tikz_source(self.dot())
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the picture to a `.svg`, `.png` or `.dot` file, all or nothing."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".svg", ".png", ".dot"):
-            raise VsopError(f"cannot draw into {path}", "end the name in .svg, .png or .dot")
-        text = self.svg if suffix == ".svg" else self.dot
-        content = self.png() if suffix == ".png" else text().encode()
-        with atomic_write(Path(path).expanduser()) as temporary:
-            temporary.write_bytes(content)
+        """Writes a `.svg`, `.png`, `.pdf`, `.tex` or `.dot` file, all or nothing."""
+        forms = {".svg": self.svg, ".png": self.png, ".pdf": self.pdf, ".tex": self.tikz}
+        form = (forms | {".dot": self.dot}).get(Path(path).suffix.lower())
+        if form is None:
+            hint = "end the name in .svg, .png, .pdf, .tex or .dot"
+            raise VsopError(f"cannot draw into {path}", hint)
+        check_writable(path)
+        content = form()
+        with atomic_write(path) as temporary:
+            temporary.write_bytes(content if isinstance(content, bytes) else str(content).encode())
 
     def _repr_svg_(self) -> str | None:
         return self.svg() if self.drawable else None
 
 
 def plot(
-    value: Value, digits: bool = False, bdd: bool = False, over: Iterable[str] | None = None
+    value: Value | Iterable[Value] | Mapping[str, Value],
+    digits: bool = False,
+    bdd: bool = False,
+    over: Iterable[str] | None = None,
 ) -> Drawing:
     """Draws a value's ZDD: one row a symbol, dashed 0-edges, solid 1-edges, weights in the leaves.
 
     Args:
-        value: What to draw.
+        value: What to draw. Several, in a list or by name, share their nodes in one diagram.
         digits: Draws one root for each digit of the weights in base -2, with leaves 0 and 1.
         bdd: Draws the ordinary BDD instead, and compares the sizes.
         over: The symbols that the BDD decides on; by default, all that are declared.
     """
     if over is not None and not bdd:
         raise VsopError("over names the symbols of a BDD", "add /bdd")
-    universe = value.universe
-    tagged = tagged_digits(value) if digits else {"": value}
+    values = _named(value)
+    universe = next(iter(values.values())).universe
+    tagged = values
+    if digits:
+        tagged = {
+            f"{name} {worth}".strip(): digit
+            for name, each in values.items()
+            for worth, digit in tagged_digits(each).items()
+        }
     counts = {universe.names[s]: n for s, n in universe.flatten(tagged.values()).symbols().items()}
     symbols = universe.in_order(counts)
     size = sum(counts.values())
-    caption = f"{counted(size, 'node')}, {counted(value.count(), 'term')}"
+    terms = " + ".join(counted(each.count(), "term") for each in values.values())
+    caption = f"{counted(size, 'node')}, {terms}"
+    if len(values) > 1 and not digits:
+        apart = " + ".join(f"{each.node_count():,}" for each in values.values())
+        caption = f"{counted(size, 'node')} together, {apart} apart"
     if bdd:
         require_convertible(size)
         symbols = universe.in_order(universe.numbers if over is None else set(over))
@@ -125,6 +150,16 @@ def plot(
     small = sum(counts.values()) <= MAX_DRAWN_NODES
     scene = Scene(nodes, [*zip(tagged, roots, strict=True)]) if small else None
     return Drawing(scene, {name: counts[name] for name in symbols if name in counts}, caption, bdd)
+
+
+def _named(given: Value | Iterable[Value] | Mapping[str, Value]) -> dict[str, Value]:
+    """The values by their tags. One alone needs none, and those of a list are numbered."""
+    if isinstance(given, Value):
+        return {"": given}
+    numbered = given.items() if isinstance(given, Mapping) else enumerate(given, 1)
+    if not (values := {str(name): value for name, value in numbered}):
+        raise VsopError("there is no value to draw")
+    return values
 
 
 def _profile(levels: Mapping[str, int]) -> list[str]:

@@ -88,5 +88,5 @@ class Scene:
         tags: dict[int, list[str]] = {}
         for tag, root in self.roots:
             if tag:
-                tags.setdefault(root, []).append(visible(tag))
+                tags.setdefault(root, []).append(name_text(tag))
         return {root: ", ".join(texts) for root, texts in tags.items()}

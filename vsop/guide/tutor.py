@@ -129,14 +129,14 @@ class Tutor:
     def ask(self) -> None:
         """Shows the question."""
         self._output.heading(f"Exercise {self._count()}" + ": predict" * self._step.predicted)
-        self._output.write(_paragraph(self._step.question))
+        self._output.prose(_paragraph(self._step.question))
 
     def hint(self) -> None:
         """`learn hint`."""
         hints = self._step.hints[self._hints_given :]
         self._hints_given += 1
         none_left = "There are no more hints; solution shows an answer.\n"
-        self._output.write(f"Hint: {_paragraph(hints[0])}" if hints else none_left)
+        self._output.prose(f"Hint: {_paragraph(hints[0])}" if hints else none_left)
 
     def solution(self) -> None:
         """`learn solution`."""
@@ -179,7 +179,7 @@ class Tutor:
                 self._output.heading("Right.")
                 self._pass("Solved")
         elif register in ("_", self._step.register):
-            self._output.write(f"Not yet: {fault}.\n")
+            self._output.prose(f"Not yet: {fault}.\n")
 
     @contextmanager
     def _teaching(self) -> Iterator[None]:
@@ -208,14 +208,14 @@ class Tutor:
         while self._position < len(self._lesson.steps):
             step = self._step
             if any(step.text):
-                self._output.write("\n" + _paragraph(step.text) + "\n" * bool(step.source))
+                self._output.prose("\n" + _paragraph(step.text) + "\n" * bool(step.source))
             elif step.question or (step.text and step.source):
                 self._output.write("\n")
             if step.question:
                 self._solved = Solved(self._calculator, self._lesson, step)
                 self.ask()
                 if not self.outcomes:
-                    self._output.write("(Type your answer, or hint, solution or stop.)\n")
+                    self._output.prose("(Type your answer, or hint, solution or stop.)\n")
                 return
             if step.source and not step.silent:
                 self._output.echo("\n".join(map(printable, step.source)))

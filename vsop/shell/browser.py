@@ -19,6 +19,7 @@ from vsop.guide.lesson import lesson_titles
 from vsop.guide.tutor import Tutor
 from vsop.language.run.interpreter import Exit
 from vsop.language.syntax.tree import Statement
+from vsop.limits import MAX_BROWSER_MEMORY, MAX_BROWSER_TEXT
 from vsop.shell import typed
 from vsop.shell.calculator import Calculator
 from vsop.shell.completion import Completer
@@ -27,8 +28,6 @@ from vsop.shell.highlighting import highlighted
 from vsop.workspace.output import Output
 
 SCRIPT = "script.vsop"  # the editor's text
-MAX_BROWSER_MEMORY = 512 << 20
-MAX_BROWSER_TEXT = 200_000  # characters that one input may show
 _LONGEST_PART = 4096
 
 Part = dict[str, Any]

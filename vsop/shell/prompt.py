@@ -30,6 +30,7 @@ _BANNER = f"vsop {__version__}. Try help, or learn for lessons. Tab completes; C
 def run_prompt(calculator: Calculator) -> None:
     """Reads and runs input until `exit` or Ctrl-D. Errors and Ctrl-C come back to the prompt."""
     output = PagedOutput(table_format=calculator.workspace.output.table_format)
+    output.in_lesson = lambda: calculator.tutor is not None
     calculator.workspace.output = output
     if not sys.stdin.isatty():
         _converse(calculator, output, lambda: _piped_input(calculator), paged=False)

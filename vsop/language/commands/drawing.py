@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Value
 from vsop.language.registry import NEW_FILE, SWITCHES, Clause, Command, Entry, operand
-from vsop.language.run.arguments import ITEMS, VALUE
+from vsop.language.run.arguments import ITEMS, VALUES
 from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     "plot",
     "Draws the diagram: one row a symbol, dashed 0-edges, solid 1-edges, weights in the leaves.",
     example="plot a b + a c + 2 c",
-    operand=operand(VALUE, "The value."),
+    operand=operand(VALUES, "The value; or several, which share their nodes."),
     clauses=[
         Clause("over", ITEMS, "The symbols of the BDD; by default all that are declared."),
-        Clause("into", NEW_FILE, "Writes a .svg, .png or .dot file."),
+        Clause("into", NEW_FILE, "Writes a .svg, .png, .pdf, .tex (TikZ) or .dot file."),
     ],
     switches={
         "digits": "One root for each digit of the weights in base -2.",
@@ -31,7 +31,8 @@ def plot(call: Call) -> Drawing | None:
     """Draws a value, for the terminal or into a file."""
     from vsop.drawing.plot import plot
 
-    drawing = plot(call.operand, "digits" in call.switches, "bdd" in call.switches, **call.options)
+    values = dict(call.operand) if len(call.operand) > 1 else call.operand[0][1]
+    drawing = plot(values, "digits" in call.switches, "bdd" in call.switches, **call.options)
     if call.into is None:
         return drawing
     if not drawing.drawable:
