@@ -31,7 +31,7 @@ _STYLE = f"""\
   edge [arrowhead=none, penwidth=1.6, fontname=Helvetica, fontsize=11, fontcolor="{_GREY}"]"""
 _BOX = 'shape=box, style="filled,rounded", width=0.38, height=0.34, margin="0.08,0.02"'
 _LEAF_COLOURS = {-1: (_RED, "#fde8e5"), 0: (_GREY, "#eef1f4"), 1: (_GREEN, "#e0f5e9")}
-_TAG = f'{_BOX}, ordering="", color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
+_TAG = f'{_BOX}, color="{_AMBER}", fillcolor="#fdf1d7", fontsize=13'
 _MARGIN = f'shape=plaintext, style="", ordering="", fontcolor="{_GREY}", fontsize=13'
 _EDGES = (
     f'style=dashed, color="{_GREY}", penwidth=1.3, tailport=sw',
@@ -81,7 +81,7 @@ class _Graph:
         if tags := scene.tags():
             for root, tag in tags.items():
                 yield f'tag{root} [label={_quoted(tag)}, class="tag{root}", {_TAG}]'
-            yield "{rank=source; edge [style=invis] " + " -> ".join(f"tag{n}" for n in tags) + "}"
+            yield "{rank=source; " + " ".join(f"tag{n}" for n in tags) + "}"
         roots = {root for _, root in scene.roots}
         placed = [n for n in scene.shown if n in roots or not self._repeated(n)]
         yield from (f'n{number} [class="n{number}", {self._look(number)}]' for number in placed)
