@@ -7,20 +7,23 @@ import numbers
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, repeat
 from random import Random
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from vsop.algebra.costs import symbol_weights
 from vsop.algebra.decimals import exact_sum, whole_multiples
 from vsop.algebra.names import quote
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
-from vsop.kernel.ops.k_best import BestTerms, Numbering
+from vsop.kernel.counting.numbering import Numbering
+from vsop.kernel.ops.k_best import BestTerms
 from vsop.limits import MAX_RANKED_TERMS
 from vsop.results.table import Table
 
 Score: TypeAlias = int | float | Decimal
-Measure: TypeAlias = Literal["weight", "cost", "size"] | Mapping[str, Score]
+Measure: TypeAlias = Literal["weight", "cost", "size"] | Mapping[str, Score] | Value
+Drawn: TypeAlias = tuple[tuple[str, ...], int]
 _LARGEST_BATCH = 1 << 16
 
 
@@ -40,11 +43,14 @@ def ranked(
     Args:
         value: The terms.
         by: A term scores its weight, the sum of its symbols' costs, its number of symbols, or
-            the sum of some scores by name, where a name that is left out scores 0.
+            the sum of some scores by name, where a name that is left out scores 0. A value such as
+            `3 * a + 5 * b` gives those scores too.
         lowest: The least score is the best, not the greatest.
         last_first: Of terms that tie, the last in print order comes first, not the first.
     """
     universe = value.universe
+    if isinstance(by, Value):
+        by = symbol_weights(universe.value(by))
     with universe.manager.lock:
         diagram = value.diagram()
         used = {number: universe.names[number] for number in diagram.symbols()}
@@ -102,16 +108,49 @@ def best(
     return Table(("rank", "items", "score"), rows, found, notes=_shortfall(len(rows), count))
 
 
-def shuffled(value: Value, seed: int | None = None) -> Iterator[tuple[tuple[str, ...], int]]:
-    """All terms and their weights, lazily, in an order drawn uniformly from all orders."""
-    manager = value.universe.manager
-    numbering = manager.query(Numbering, value.root, value.universe.names)
-    places = _permutation(numbering.count(), Random(seed))
+def shuffled(
+    value: Value, seed: int | None = None, *, by: Literal["weight"] | None = None
+) -> Iterator[Drawn]:
+    """All terms and their weights, lazily, in an order drawn uniformly from all orders.
+
+    By weight, each next term is drawn from those that are left, in proportion to its weight.
+    """
+    if by is None:
+        numbering = _numbering(value, weighted=False)
+        return _terms_at(value, numbering, _permutation(numbering.count(), Random(seed)))
+    if by != "weight":
+        raise VsopError(f"cannot draw by {by!r}", "only by weight")
+    if value.min_val() < 0:
+        raise VsopError("a negative weight is no chance", "first take: where weight > 0")
+    return _by_weight(value, Random(seed))
+
+
+def _numbering(value: Value, weighted: bool) -> Numbering:
+    return value.universe.manager.query(Numbering, value.root, value.universe.names, weighted)
+
+
+def _terms_at(value: Value, numbering: Numbering, places: Iterator[int]) -> Iterator[Drawn]:
     size = 1
     while batch := list(islice(places, size)):
-        terms = manager.query(numbering.terms_at, batch)
+        terms = value.universe.manager.query(numbering.terms_at, batch)
         yield from map(terms.__getitem__, batch)
         size = min(2 * size, _LARGEST_BATCH)
+
+
+def _by_weight(value: Value, random: Random) -> Iterator[Drawn]:
+    """Draws again on meeting a term twice, until half of the weight has gone; then starts anew."""
+    while value:
+        numbering = _numbering(value, weighted=True)
+        total = left = numbering.count()
+        drawn: set[tuple[str, ...]] = set()
+        for items, weight in _terms_at(value, numbering, map(random.randrange, repeat(total))):
+            if items not in drawn:
+                drawn.add(items)
+                yield items, weight
+                left -= weight
+                if 2 * left < total:
+                    break
+        value = value.without(value.universe.from_sets(drawn))
 
 
 def _permutation(count: int, random: Random) -> Iterator[int]:
@@ -123,9 +162,11 @@ def _permutation(count: int, random: Random) -> Iterator[int]:
         moved[place] = moved.pop(last, last)
 
 
-def sample(value: Value, count: int = 1, seed: int | None = None) -> Table:
-    """`count` different terms, each as likely as any other, as `items weight`."""
-    rows = list(islice(shuffled(value, seed), _rows(value, count)))
+def sample(
+    value: Value, count: int = 1, seed: int | None = None, *, by: Literal["weight"] | None = None
+) -> Table:
+    """The first `count` terms of `shuffled`, all different, as `items weight`."""
+    rows = list(islice(shuffled(value, seed, by=by), _rows(value, count)))
     found = value.universe.from_sets(dict(rows))
     return Table(("items", "weight"), rows, found, notes=_shortfall(len(rows), count))
 

@@ -1,26 +1,25 @@
-"""Terms in order of score, and terms by their place in print order. Neither lists the value."""
+"""Terms in order of score, without listing the value: Eppstein's k shortest paths, on a diagram."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from heapq import heappop, heappush
 from typing import Any
 
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.ops.measures import Numbers, node_sums
+    from cython.cimports.vsop.kernel.ops.measures import Numbers
     from cython.cimports.vsop.kernel.store.buffers import Floats, Ints, Node
-    from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
+    from cython.cimports.vsop.kernel.store.diagram import Diagram
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 else:
-    from vsop.kernel.ops.measures import Numbers, node_sums
+    from vsop.kernel.ops.measures import Numbers
     from vsop.kernel.store.buffers import Floats, Ints, Node
-    from vsop.kernel.store.diagram import Diagram, flatten
+    from vsop.kernel.store.diagram import Diagram
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 
-SMALL = cython.declare(cython.longlong, 1 << 62)
-FIRST_BATCH = 4
+LARGE = cython.declare(cython.longlong, 1 << 62)  # in `Numbers.small`: the number is elsewhere
+FIRST_BATCH = 4  # detours found at a time; each further batch is this many times larger
 
 
 @cython.final
@@ -73,7 +72,7 @@ class BestTerms:
     def _find_best_paths(self, store: Store) -> cython.int:
         index: cython.int
         for index in range(ONE, self.diagram.size):
-            if index & 0xFFFF == 0:
+            if (index & 0xFFFF) == 0:
                 store.poll()
             x: Node = self.diagram.nodes[index]
             self.taken.data[index] = index
@@ -99,8 +98,8 @@ class BestTerms:
         own: cython.longlong = self.scores.small.data[x.symbol]
         low: cython.longlong = self.least.small.data[x.low]
         high: cython.longlong = self.least.small.data[x.high]
-        if own != SMALL and low != SMALL and high != SMALL and -SMALL < own + high < SMALL:
-            wins = x.low == ZERO or own + high + self.last_first <= low
+        if own != LARGE and low != LARGE and high != LARGE and -LARGE < own + high < LARGE:
+            wins = x.low == ZERO or own + high < low or (own + high == low and not self.last_first)
             self.least.small.data[index] = own + high if wins else low
             return wins
         large_low = self.least.get(x.low)
@@ -142,7 +141,8 @@ class BestTerms:
         self, score: Any, detours: Any, start: cython.int, batch: Any, place: cython.int
     ) -> None:
         """Queues a term with one more detour: the one at `place` among those from `start`."""
-        if place == len(batch) and place % FIRST_BATCH == 0:
+        may_have_more = place % FIRST_BATCH == 0  # a short batch was the last
+        if place == len(batch) and may_have_more:
             batch = self._detours(start, max(FIRST_BATCH, FIRST_BATCH * place))
         if place < len(batch):
             loss, detour = batch[place]
@@ -167,7 +167,8 @@ class BestTerms:
 
     def __next__(self) -> tuple[tuple[Any, ...], int]:
         if self.given is not None:
-            self._expand(self.given[0], self.given[1], self.given[2])
+            score, detours, origin = self.given
+            self._expand(score, detours, origin)
             self.given = None
         if not self.waiting:
             raise StopIteration
@@ -175,6 +176,7 @@ class BestTerms:
         chosen = []
         f: cython.int = self.diagram.root
         for detour in self.given[1]:
+            # Follow the best path down to the detour's node, and take its other edge.
             turn: cython.int = abs(detour)
             f = self.taken.data[f]
             while f > turn and self.diagram.nodes[f].symbol != LEAF:
@@ -186,46 +188,3 @@ class BestTerms:
                 chosen.append(self.labels[self.diagram.nodes[turn].symbol])
                 f = self.diagram.nodes[turn].high
         return tuple(chosen), self.diagram.weight(f)
-
-
-@cython.final
-@cython.cclass
-class Numbering:
-    """The terms of a value, numbered from 0 in print order."""
-
-    diagram: Diagram
-    labels: Any  # by symbol
-    counts: Numbers
-
-    def __init__(self, store: Store, f: int, labels: Any) -> None:
-        self.diagram = flatten(store, [f])
-        self.labels = labels
-        self.counts = node_sums(store, self.diagram, False, True)
-
-    def count(self) -> int:
-        """The number of terms."""
-        return int(self.counts.get(self.diagram.root))
-
-    def terms_at(self, store: Store, places: Iterable[int]) -> dict[int, Any]:
-        """The labels and the weight of the terms at some places. Shared edges are walked once."""
-        found = {}
-        chosen: list[Any] = []
-        turns: list[Any] = []  # for each chosen label: the low child, and its first place
-        f: cython.int = self.diagram.root
-        first: Any = 0
-        for place in sorted(places):
-            while turns and turns[len(turns) - 1][1] <= place:
-                f, first = turns.pop()
-                chosen.pop()
-            while self.diagram.nodes[f].symbol != LEAF:
-                store.step()
-                x: Node = self.diagram.nodes[f]
-                middle = first + self.counts.get(x.high)
-                if place < middle:
-                    turns.append((x.low, middle))
-                    chosen.append(self.labels[x.symbol])
-                    f = x.high
-                else:
-                    f, first = x.low, middle
-            found[place] = tuple(chosen), self.diagram.weight(f)
-        return found

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from vsop.algebra import places
 from vsop.algebra.value import Relation, Value
 from vsop.language.registry import METHODS, Entry
 
@@ -37,6 +38,16 @@ method(
     "Each symbol, weighted by the sum over the terms that hold it.",
     _F + "F.Items",
 )
+method(
+    "Weight(T)", Value.__getitem__, "The weight of the term T; 0 if absent.", _F + "F.Weight(a c)"
+)
+method(
+    "Nth(k)",
+    lambda f, k: f.universe.from_sets([places.nth(f, k)]),
+    "Term number k in print order, at weight 1.",
+    _F + "F.Nth(2)",
+)
+method("Rank(T)", places.rank, "The place of the term T in print order.", _F + "F.Rank(a c)")
 method("Always", Value.always, "Each symbol that is in every term.", "(a b + a c).Always")
 method(
     "SymGrp",

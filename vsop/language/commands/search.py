@@ -23,7 +23,9 @@ _FROM = Clause("from", VALUE, "The terms to choose from.", "value", required=Tru
     _HOW_MANY,
     [
         _FROM,
-        Clause("by", choice_kind("weight", "cost", "size"), "The score; by default weight."),
+        Clause(
+            "by", choice_kind("weight", "cost", "size", "sum(W)"), "The score; by default weight."
+        ),
         Clause("lowest", FLAG, "The least scores, not the greatest."),
         Clause("for", USER, "Scores a term by the sum of this user's item probabilities.", "user"),
     ],
@@ -49,10 +51,14 @@ def best(call: Call) -> Table:
 
 @Command(
     "sample",
-    "Different terms drawn at random, each as likely as any other, whatever its weight.",
+    "Different terms drawn at random, each as likely as any other.",
     "sample 3 from (a + b + c + d).Choose(2) seed 1",
     _HOW_MANY,
-    [_FROM, Clause("seed", COUNT, "Makes the draw repeatable.")],
+    [
+        _FROM,
+        Clause("by", choice_kind("weight"), "Chances are in proportion to the weights."),
+        Clause("seed", COUNT, "Makes the draw repeatable."),
+    ],
     has_value=True,
     has_table=True,
 )

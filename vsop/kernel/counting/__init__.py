@@ -1,0 +1,1 @@
+"""Counts within a family, and the models of a formula."""
