@@ -47,7 +47,9 @@ if __name__ == "__main__":
     setup(
         packages=[*find_packages(include=["vsop*", "hrm*"]), "vsop.grammar", *EXAMPLES],
         package_dir={"vsop": "vsop", "hrm": "hrm", "vsop.grammar": "grammar", **EXAMPLES},
-        package_data={"": ["py.typed", "*.lark", "*.pxd", "*.vsop", "*.html", "*.csv", "*.dat"]},
+        package_data={
+            "": ["py.typed", "*.lark", "*.pxd", "*.vsop", "*.html", "*.csv", "*.dat", "*.cnf"]
+        },
         ext_modules=cythonize(
             kernel_modules(), build_dir="build", compiler_directives=DIRECTIVES, nthreads=cores
         ),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from vsop.algebra.symbols import SymbolTable
 from vsop.kernel.ops import measures, terms
-from vsop.kernel.store.diagram import Diagram, Terms, flatten
+from vsop.kernel.store.diagram import Diagram, Terms, flatten, stored
 from vsop.kernel.store.manager import Handle
 
 
@@ -36,11 +36,23 @@ class Measured(Handle):
 
     def ordered_terms(self) -> Iterator[tuple[tuple[str, ...], int]]:
         """Like `terms`, with each term's names from the top."""
-        return Terms(self.diagram(), self.universe.names)
+        return Terms(self.listing(), self.universe.names)
 
     def diagram(self) -> Diagram:
-        """A copy of the nodes, children first."""
+        """A copy of the nodes, children first, with the weights in the leaves."""
         return self.universe.manager.query(flatten, [self.root])
+
+    def listing(self) -> Diagram:
+        """A copy of the nodes that `Terms` can list, however many distinct weights there are."""
+        return self.universe.manager.query(stored, self.root)
+
+    def is_in_digits(self) -> bool:
+        """Whether it has so many distinct weights that it is held as its digits in base -2."""
+        return self.root.digits is not None
+
+    def _as_held(self) -> Diagram:
+        """A copy of the nodes, with one root, or one for each digit."""
+        return self.universe.manager.query(flatten, self.root.digits or [self.root])
 
     def count(self) -> int:
         """The number of terms."""
@@ -59,12 +71,12 @@ class Measured(Handle):
         return self.universe.manager.query(measures.weight_range, self.root)[1]
 
     def node_count(self) -> int:
-        """The nodes of the diagram, without its leaves."""
-        return sum(self.diagram().symbols().values())
+        """The nodes of the diagram, or of the digits that it is held as, without the leaves."""
+        return sum(self._as_held().symbols().values())
 
     def support(self) -> tuple[str, ...]:
         """The symbols in use, from the top."""
         return self.universe.in_order(self.universe.names[n] for n in self._symbol_numbers())
 
     def _symbol_numbers(self) -> list[int]:
-        return list(self.diagram().symbols())
+        return list(self._as_held().symbols())

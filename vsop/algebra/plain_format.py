@@ -46,7 +46,7 @@ def plain_pieces(
         yield " 0"
         return
     universe = value.universe
-    diagram = value.diagram()
+    diagram = value.listing()
     labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
     terms = Terms(diagram, labels, limit)
     plus, minus = GAP + "+", GAP + "-"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from vsop.algebra.forking import hold_across_forks
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 # A name, its cost if it was given one, and its group: a column's name, a number, or None.
 SymbolRecord = tuple[str, "Decimal | None", str | int | None]
+
+
+def _digit_form() -> ModuleType:
+    from vsop.kernel.digits import choice
+
+    return choice
 
 
 class Attachment(Protocol):
@@ -35,7 +42,7 @@ class SymbolTable:
     """
 
     def __init__(self, max_memory: int | None = None, max_nodes: int | None = None) -> None:
-        self.manager = Manager(max_memory, max_nodes)
+        self.manager = Manager(max_memory, max_nodes, _digit_form)
         hold_across_forks(self.manager.lock)
         self.journal = Journal()
         self.names = [""]  # by the kernel's number for a symbol, which counts from 1

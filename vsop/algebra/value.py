@@ -210,6 +210,8 @@ class Value(Measured):
         return holder
 
     def __reduce__(self) -> tuple[object, ...]:
+        if self.is_in_digits():
+            return self.universe.from_digits, (self.digits(),)
         diagram = self.diagram()
         names = {number: self.universe.names[number] for number in diagram.symbols()}
         columns = [array("i", column) for column in diagram.columns()]
@@ -271,6 +273,8 @@ class Value(Measured):
 
     def digits(self) -> list[Value]:
         """All digits in base -2, from digit 0 up to the highest that has a term."""
+        if self.root.digits is not None:
+            return [Value(self.universe, root) for root in self.root.digits]
         ends = self.universe.manager.query(measures.weight_range, self.root)
         places = max(1, *(termwise.negabinary(weight).bit_length() for weight in ends))
         return [self.digit(place) for place in range(places)]
@@ -520,6 +524,13 @@ class Universe(SymbolTable):
             numbers = [self.declare(name) for name in names]
             exact = None if weights is None else [operator.index(weight) for weight in weights]
             return Value(self, self.manager.apply(build, numbers, offsets, codes, exact))
+
+    def from_digits(self, digits: Iterable[Value]) -> Value:
+        """The sum of the values, each times a power of -2: the reverse of `Value.digits`."""
+        from vsop.kernel.digits.choice import from_columns
+
+        roots = [self.value(digit).root for digit in digits]
+        return Value(self, self.manager.apply(from_columns, roots))
 
     def from_nodes(
         self,

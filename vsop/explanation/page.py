@@ -67,7 +67,7 @@ class Panel:
             )
         svg = svg_element(dot_source(self.scene, edge_labels=self.edge_labels))
         title = html.escape(self.title)
-        return f'<figure><figcaption>{title}</figcaption>{svg}</figure>'
+        return f"<figure><figcaption>{title}</figcaption>{svg}</figure>"
 
 
 @dataclass(repr=False)

@@ -62,7 +62,9 @@ class Moves:
         ]
         choices += [1 + universe.term([name]) for name in (*deletable, *added)]
         start = universe.in_order([*movable, *deletable])
-        results = Finder(universe.product(choices), rules._replace(kept=(), barred=(), allowed=None))
+        results = Finder(
+            universe.product(choices), rules._replace(kept=(), barred=(), allowed=None)
+        )
         edits = results.near(start, rules.add + len(start)).delta(universe.from_sets([start]))
         if words:
             stranded = [[name, *needs[name]] for name in added if needs.get(name)]

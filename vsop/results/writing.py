@@ -27,20 +27,20 @@ _KINDS = {
 _sources: set[Path] = set()
 
 
-def protect(path: str | Path) -> None:
+def protect(path: str | os.PathLike[str]) -> None:
     """Remember that data or a script was read from `path`, so that `atomic_write` refuses it."""
     if (source := Path(os.path.expanduser(path))).is_file():
         _sources.add(source.resolve())
 
 
-def check_name(path: str | Path) -> None:
+def check_name(path: str | os.PathLike[str]) -> None:
     """Refuse what no system takes as the name of a file."""
     if not str(path) or "\0" in str(path):
         raise VsopError("a file name cannot be empty or hold a NUL character")
 
 
 @contextmanager
-def atomic_write(path: str | Path, *, private: bool = False) -> Iterator[Path]:
+def atomic_write(path: str | os.PathLike[str], *, private: bool = False) -> Iterator[Path]:
     """Give a temporary file to write, which takes the place of `path` if the block succeeds.
 
     It has the same suffix, and only replaces a file of its own kind. A `private` file is for its
@@ -68,7 +68,7 @@ def _kind(path: Path) -> str | None:
     return next(kinds, "text or data") if start else None
 
 
-def _require_same_kind(path: str | Path, old: str | None, new: str | None) -> None:
+def _require_same_kind(path: str | os.PathLike[str], old: str | None, new: str | None) -> None:
     if old and new and old != new:
         raise VsopError(
             f"{path} holds {old}, so it will not be replaced by {new}",
@@ -76,7 +76,7 @@ def _require_same_kind(path: str | Path, old: str | None, new: str | None) -> No
         )
 
 
-def check_writable(path: str | Path) -> None:
+def check_writable(path: str | os.PathLike[str]) -> None:
     """Refuse a name that `atomic_write` could not or must not write to."""
     with _writing(path):
         target = Path(os.path.expanduser(path))
@@ -92,7 +92,7 @@ def check_writable(path: str | Path) -> None:
 
 
 @contextmanager
-def _writing(path: str | Path) -> Iterator[None]:
+def _writing(path: str | os.PathLike[str]) -> Iterator[None]:
     check_name(path)
     try:
         yield

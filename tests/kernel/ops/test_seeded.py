@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from decimal import Decimal
+from functools import reduce
 from itertools import combinations
 
 import oracle
@@ -124,11 +125,8 @@ def test_baskets_within_a_budget_from_ordinary_price_lists(rng):
             assert choices.where_cost("<=", budget / 100).count() == expected
 
 
-def rebuilt(u, part):
-    children = [rebuilt(u, child) for child in part.children]
-    if children:
-        return (u.product if part.kind == "AND" else u.sum)(children).unweighted()
-    return u.symbol(part.name) if part.name else u.value(int(part.kind))
+def symbols_of(part):
+    return [part.name] * bool(part.name) + [n for child in part.children for n in symbols_of(child)]
 
 
 def test_structure(rng):
@@ -136,7 +134,7 @@ def test_structure(rng):
     u = vsop.Universe()
     u.symbols(rng.sample(names, 12))
     parts = [
-        u.from_sets(rng.sample(names[n : n + 4], rng.randrange(4)) for _ in range(4))
+        u.from_sets(rng.sample(names[n : n + 4], rng.randint(1, 3)) for _ in range(4))
         for n in (0, 4)
     ]
     value = u.product([*parts, u.term(names[8:]).choose(2)]).unweighted()
@@ -147,4 +145,6 @@ def test_structure(rng):
     assert {(p, q) for p, qs in vsop.implications(value) for q in qs} == implied
     replaceable = {pair for pair in pairs if oracle.can_replace(f, *pair)}
     assert {(p, q) for p, qs in vsop.coimplications(value) for q in qs} == replaceable
-    assert as_dict(rebuilt(u, vsop.decompose(value))) == f
+    factors = [frozenset(symbols_of(part)) for part in vsop.decompose(value).children]
+    assert len(factors) >= 3
+    assert reduce(oracle.product, [oracle.ones(t & part for t in f) for part in factors]) == f

@@ -18,7 +18,8 @@ else:
 SMALL = cython.declare(cython.longlong, 1 << 62)
 KEPT_BITS = 1024  # larger sums are freed after their last use
 SMALL_FACTOR = cython.declare(cython.longlong, 1 << 30)
-PRIME = cython.declare(cython.longlong, (1 << 31) - 1)
+MODULUS = (1 << 31) - 1
+PRIME = cython.declare(cython.longlong, MODULUS)
 
 
 class Numbers:
@@ -148,7 +149,7 @@ def fingerprint(store: Store, f: int) -> int:
     for index in range(ONE, diagram.size):
         x: Node = diagram.nodes[index]
         if x.symbol == LEAF:
-            hashes.data[index] = diagram.weight(index) % 0x7FFFFFFF
+            hashes.data[index] = diagram.weight(index) % MODULUS
         else:
             point: cython.longlong = x.symbol
             point = (point * 1103515245 + 12345) % PRIME

@@ -10,6 +10,8 @@ cdef class Diagram:
     cdef readonly int size
     cdef readonly int root
     cdef readonly list roots
+    cdef Ints levels
     cpdef object weight(self, int index)
+    cdef object weight_in_digits(self, Ints term)
 
 cpdef Diagram flatten(Store store, object roots)

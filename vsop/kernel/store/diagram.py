@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -34,12 +35,30 @@ class Diagram:
         self.bigs = bigs
         self.roots = roots
         self.root = roots[0] if roots else ZERO
+        self.levels: Ints | None = None  # by symbol, if it came from `flatten_digits`
 
     def weight(self, index: cython.int) -> Any:
         """The weight of a leaf."""
         if not 0 <= index < self.size or self.nodes[index].symbol != LEAF:
             raise IndexError(f"node {index} is no leaf")
         return leaf_weight(self.nodes[index], self.bigs)
+
+    def weight_in_digits(self, term: Ints) -> Any:
+        """The weight of a term, where all roots but the first are digits in base -2."""
+        assert self.levels is not None
+        level: cython.p_int = self.levels.data
+        weight: Any = 0
+        f: cython.int
+        index: cython.Py_ssize_t
+        for f in self.roots[:0:-1]:
+            for index in range(term.size + 1):
+                symbol: cython.int = term.data[index] if index < term.size else LEAF
+                while level[self.nodes[f].symbol] < level[symbol]:
+                    f = self.nodes[f].low
+                if symbol != LEAF:
+                    f = self.nodes[f].high if self.nodes[f].symbol == symbol else ZERO
+            weight = f - 2 * weight
+        return weight
 
     def weights(self) -> dict[int, int]:
         """The weight of every leaf, by its number."""
@@ -117,6 +136,18 @@ def flatten(store: Store, roots: Sequence[int]) -> Diagram:
             numbers.data[copies.data[f].next] = 0
 
 
+def stored(store: Store, f: int) -> Diagram:
+    """A copy of a value for `Terms`. Unlike `flatten`, this leaves digits as they are."""
+    return flatten(store, [f])
+
+
+def flatten_digits(store: Store, terms: int, digits: Sequence[int]) -> Diagram:
+    """A copy of some terms, whose weights `Terms` looks up in their digits."""
+    diagram: Diagram = flatten(store, [terms, *digits])
+    diagram.levels = Ints.over(array("i", store.symbol_levels()))
+    return diagram
+
+
 @cython.cfunc
 def _scan(store: Store, roots: Sequence[int]) -> Diagram:
     """Flattens a large share of the store by reading it in order, not by following edges."""
@@ -173,7 +204,14 @@ class Terms:
         leaf: cython.int = self.advance()
         if leaf == ZERO:
             raise StopIteration
-        return tuple(self.chosen), leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
+        return tuple(self.chosen), self.weight(leaf)
+
+    @cython.cfunc
+    def weight(self, leaf: cython.int) -> Any:
+        """That of the current term, which ends in this leaf."""
+        if self.diagram.levels is not None:
+            return self.diagram.weight_in_digits(self.paths.symbols)
+        return leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
 
     def text(self, head: Callable[[int, bool], str]) -> str:
         """Some more terms, each as `head(weight, has_symbols)` and then its labels."""
@@ -186,8 +224,8 @@ class Terms:
                 break
             key = leaf if self.chosen else ZERO
             start = heads.get(key)
-            if start is None:
-                start = heads[key] = head(self.diagram.weight(leaf), len(self.chosen) > 0)
+            if start is None or self.diagram.levels is not None:
+                start = heads[key] = head(self.weight(leaf), len(self.chosen) > 0)
             pieces.append(start)
             pieces.extend(self.chosen)
             room -= len(start) + len(self.chosen)

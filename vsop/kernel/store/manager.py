@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
@@ -18,7 +17,7 @@ else:
     from vsop.kernel.store.buffers import Ints, Node
     from vsop.kernel.store.store import BIG, LEAF, ONE, ZERO, Store
 
-from vsop.kernel.store.store import BIG_OVERHEAD_BYTES, COMPILED
+from vsop.kernel.store.store import BIG_OVERHEAD_BYTES
 
 T = TypeVar("T")
 
@@ -26,24 +25,42 @@ LEAST_GARBAGE = 1 << 16
 LEAST_GARBAGE_BYTES = 1 << 24
 # Every platform's threads have this much stack to spare; deeper work moves to a thread of its own.
 SHALLOW_STACK = cython.declare(cython.size_t, 1 << 18)
-DEEP_STACK = 255 << 20
-STACK_PER_SYMBOL = 1024
+MANY_LEAVES = 1 << 13  # an operation that makes so many new ones is tried in digits
 LIVE = cython.declare(cython.int, -1)
+
+
+class Digits(tuple[int, ...]):
+    """What an operation gets or gives, in place of one node id, for a value held as digits."""
+
+
+class _SolvedError(Exception):
+    """Ends an operation whose result has been found in digits."""
+
+
+def identical(store: Store, f: int, g: int) -> bool:
+    """Whether two values are equal."""
+    return f == g
 
 
 @cython.final
 @cython.cclass
 class Root:
-    """A live value's hold on its node, which follows that node when collection moves it."""
+    """A live value's hold on its node, which follows that node when collection moves it.
+
+    A value that is held as digits has a root for each in `digits`. It is never zero.
+    """
 
     manager: Manager
     slot: cython.int
+    digits: list[Root] | None = cython.declare(list, visibility="readonly")
 
     def __del__(self) -> None:
         self.manager.release(self.slot)
 
     def same(self, other: Root) -> bool:
-        """Whether both hold one node, and so are equal values."""
+        """Whether the values are equal. In leaves, they then have one node."""
+        if self.digits is not None or other.digits is not None:
+            return self.manager.query(identical, self, other)
         return bool(self.manager.roots.data[self.slot] == other.manager.roots.data[other.slot])
 
     def is_zero(self) -> bool:
@@ -107,6 +124,11 @@ class Manager:
 
     An operation must have no effect but on the store: it is run again after a collection if it
     meets the memory limit, and on a larger stack if it goes too deep.
+
+    Args:
+        max_memory: As for the store.
+        max_nodes: The same.
+        digit_form: Gives the module `digits.choice`, which few programs ever need to load.
     """
 
     store = cython.declare(Store, visibility="readonly")
@@ -117,11 +139,24 @@ class Manager:
     free_slot: cython.int
     busy: cython.bint
     dropped: cython.bint  # symbols have gone since roots were last checked for them
+    digit_form: Any
+    many_leaves: cython.longlong  # grows each time that digits turn out no better
+    # The running operation, and what is known of it.
+    operation: Any
+    arguments: Any
+    first_node: cython.int
+    in_digits: cython.bint
+    was_tried: cython.bint
     collect_at: cython.longlong
     collect_at_bytes: cython.longlong
 
-    def __init__(self, max_memory: int | None = None, max_nodes: int | None = None) -> None:
+    def __init__(self, max_memory: int | None, max_nodes: int | None, digit_form: Any) -> None:
+        self.digit_form = digit_form
+        self.many_leaves = MANY_LEAVES
+        self.in_digits = self.was_tried = False
         self.store = Store(max_memory, max_nodes)
+        if max_memory or max_nodes:
+            self.many_leaves = min(MANY_LEAVES, self.store.node_limit() // 32 + 1)
         self.lock = threading.RLock()
         self.collections = self.rewrites = 0
         self.roots = Ints(1)
@@ -138,7 +173,12 @@ class Manager:
     def held(self, operation: Any, operands: tuple[Any, ...]) -> Root:
         """`apply`, for compiled callers."""
         with self.lock:
-            return self.hold(self.run(operation, operands))
+            result = self.run(operation, operands)
+            if type(result) is int:
+                return self.hold(result)
+            root: Root = self.hold(ONE)
+            root.digits = [self.hold(digit) for digit in result]
+            return root
 
     def apply_many(self, operation: Callable[..., list[int]], *operands: Any) -> list[Root]:
         """Like `apply`, for an operation that returns several nodes."""
@@ -219,6 +259,7 @@ class Manager:
         root: Root = Root.__new__(Root)
         root.manager = self
         root.slot = slot
+        root.digits = None
         return root
 
     @cython.cfunc
@@ -238,30 +279,57 @@ class Manager:
             if self.store.used > self.collect_at or self.store.big_bytes > self.collect_at_bytes:
                 self.sweep()
             before: cython.int = self.store.used
+            self.was_tried = False
             try:
-                return self.attempt(operation, operands)
+                return self.attempt(operation, operands, False)
             except MemoryLimitError:
                 made: cython.int = self.store.used - before
                 self.sweep()
-                if 16 * cython.cast(cython.longlong, before - self.store.used) <= made:
-                    raise  # what was freed is too little to make a difference
-            return self.attempt(operation, operands)
+                freed: cython.longlong = before - self.store.used
+                if 16 * freed <= made and not self.was_tried:
+                    raise  # too little to make a difference, and digits would not help either
+            return self.attempt(operation, operands, self.was_tried and 16 * freed <= made)
         finally:
+            self.operation = self.arguments = self.store.watcher = None
             self.busy = False
 
     @cython.cfunc
-    def attempt(self, operation: Any, operands: tuple[Any, ...]) -> Any:
+    def attempt(self, operation: Any, operands: tuple[Any, ...], in_digits: cython.bint) -> Any:
         """Runs an operation once, on a stack that is deep enough."""
         arguments: list[Any] = [self.store] * (len(operands) + 1)
+        self.in_digits = in_digits
         index: cython.Py_ssize_t
         for index in range(len(operands)):
             arguments[index + 1] = self.unwrap(operands[index])
+        if self.in_digits:
+            arguments.insert(0, operation)
+            operation = self.digit_form().in_digits
+        self.operation, self.arguments, self.first_node = operation, arguments, self.store.used
+        self.store.watcher = None if self.in_digits else self
+        self.store.leaves_left = self.many_leaves
         self.store.begin(SHALLOW_STACK)
         try:
-            return operation(*arguments)
-        except RecursionError:
-            pass
-        return _DeepCall(self.store, operation, arguments).result()
+            try:
+                return operation(*arguments)
+            except RecursionError:
+                pass
+            from vsop.kernel.store.deep_call import DeepCall
+
+            return DeepCall(self.store, operation, arguments).result()
+        except _SolvedError as solved:
+            return solved.args[0]
+
+    def on_many_leaves(self) -> None:
+        """Tries the running operation in digits. Unless they are better, it goes on as it was."""
+        choice = self.digit_form()
+        if not choice.may_gain(self.operation):
+            return
+        self.was_tried = True
+        result = choice.trial(self.operation, self.store.used - self.first_node, *self.arguments)
+        if result is not None:
+            raise _SolvedError(result)
+        self.store.leaves_left = 3 * self.many_leaves
+        self.many_leaves *= 4
 
     @cython.cfunc
     def unwrap(self, operand: Any) -> Any:
@@ -270,7 +338,10 @@ class Manager:
             root: Root = operand
             if root.manager is not self:
                 raise VsopError("these values belong to different universes")
-            return self.roots.data[root.slot]
+            if root.digits is None:
+                return self.roots.data[root.slot]
+            self.in_digits = True
+            return Digits(self.unwrap(root.digits))
         if type(operand) is list and operand and isinstance(operand[0], Root):
             return [self.unwrap(element) for element in operand]
         return operand
@@ -346,62 +417,3 @@ def _keep_bigs(store: Store, leaves: list[int]) -> cython.int:
     for position, leaf in enumerate(leaves):
         store.nodes[leaf].high = position
     return 0
-
-
-class _DeepCall(threading.Thread):
-    """An operation on a thread whose stack has room for one call per symbol."""
-
-    starting = threading.Lock()  # the stack size of new threads is a setting of the process
-
-    def __init__(self, store: Store, operation: Callable[..., Any], arguments: list[Any]) -> None:
-        super().__init__(daemon=True)
-        self.store = store
-        self.call = (operation, arguments)
-        self.stack = min((8 << 20) + STACK_PER_SYMBOL * store.levels.size, DEEP_STACK) & -(1 << 16)
-        self.outcome: Any = None
-        self.error: BaseException | None = None
-        self.done = threading.Event()
-        self.abandoned = False
-
-    def run(self) -> None:
-        store: Store = self.store
-        operation, arguments = self.call
-        limit = sys.getrecursionlimit()
-        try:
-            if not COMPILED:
-                sys.setrecursionlimit(limit + 4 * store.levels.size)
-            store.begin(self.stack - (1 << 20))
-            if not self.abandoned:
-                self.outcome = operation(*arguments)
-        except RecursionError:
-            self.error = VsopError("the diagram is too deep for this operation")
-        except BaseException as error:
-            self.error = error.with_traceback(None)
-        finally:
-            sys.setrecursionlimit(limit)
-            self.done.set()
-
-    def result(self) -> Any:
-        """Runs the operation, and passes Ctrl-C on to it."""
-        try:
-            with self.starting:
-                usual = threading.stack_size(self.stack)
-                try:
-                    self.start()
-                except RuntimeError:
-                    raise MemoryLimitError("the system has no memory for a deep stack") from None
-                finally:
-                    threading.stack_size(usual)
-            while not self.done.wait(0.05):
-                pass
-        except BaseException:
-            self.abandoned = self.store.cancelled = True
-            while self.ident is not None and not self.done.is_set():
-                try:  # noqa: SIM105 - the store is in use until the thread has stopped
-                    self.done.wait()
-                except KeyboardInterrupt:
-                    pass
-            raise
-        if self.error is not None:
-            raise self.error
-        return self.outcome

@@ -49,9 +49,12 @@ cdef class Store:
     cdef long long all_steps
     cdef public bint cancelled
     cdef public object on_poll
+    cdef long long leaves_left
+    cdef object watcher
 
     cdef int node(self, int symbol, int low, int high) except -1
     cdef int intern(self, int symbol, int low, int high) except -1
+    cdef int count_leaf(self, int leaf) except -1
     cdef int small_leaf(self, long long weight) except -1
     cpdef int leaf(self, object weight) except -1
     cpdef object weight(self, int f)

@@ -102,6 +102,8 @@ class Store:
         self.short_chain = SHORT_CHAIN
         self.cancelled = False
         self.on_poll: Callable[[], object] | None = None
+        self.watcher: Any = None  # is told once `leaves_left` more leaves have been made
+        self.leaves_left = 0
         self.last_tag = FIRST_FRESH_TAG
         self.cache_used = False
         self.cache_buffer = CacheEntries()
@@ -146,7 +148,9 @@ class Store:
         if 0 <= weight <= 1:
             return weight
         self.weighted = True
-        return self.intern(LEAF, weight & (LOW_SPAN - 1), weight >> 31)
+        unused: cython.int = self.used
+        leaf: cython.int = self.intern(LEAF, weight & (LOW_SPAN - 1), weight >> 31)
+        return self.count_leaf(leaf) if leaf == unused else leaf
 
     def leaf(self, weight: Any) -> int:
         """The leaf of any weight."""
@@ -164,8 +168,15 @@ class Store:
             raise self.limit_error()
         self.weighted = True
         self.bigs.append(weight)
-        found = self.big_leaves[weight] = self.intern(LEAF, BIG, len(self.bigs) - 1)
-        return found
+        self.big_leaves[weight] = self.intern(LEAF, BIG, len(self.bigs) - 1)
+        return self.count_leaf(self.big_leaves[weight])
+
+    def count_leaf(self, leaf: cython.int) -> int:
+        """Counts a new leaf, and returns it. The watcher may make nodes, or end the operation."""
+        self.leaves_left -= 1
+        if self.leaves_left == 0 and self.watcher is not None:
+            self.watcher.on_many_leaves()
+        return leaf
 
     def weight(self, f: cython.int) -> Any:
         """The weight of the leaf `f`."""
