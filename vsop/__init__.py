@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from vsop.algebra.ordering import sift as sift
     from vsop.algebra.value import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.drawing.graph_plot import plot_graph as plot_graph
     from vsop.drawing.plot import Drawing as Drawing
     from vsop.drawing.plot import plot as plot
     from vsop.errors import MemoryLimitError as MemoryLimitError
@@ -21,12 +22,24 @@ if TYPE_CHECKING:
     from vsop.families.best import ranked as ranked
     from vsop.families.best import sample as sample
     from vsop.families.best import shuffled as shuffled
+    from vsop.families.cnf import load_cnf as load_cnf
+    from vsop.families.edges import edges as edges
+    from vsop.families.graphs import grid as grid
+    from vsop.families.graphs import load_graph as load_graph
     from vsop.families.polynomial import density as density
     from vsop.families.polynomial import probability as probability
+    from vsop.families.polynomial import sizes as sizes
     from vsop.families.polynomial import substitute as substitute
     from vsop.families.structure import coimplications as coimplications
     from vsop.families.structure import decompose as decompose
     from vsop.families.structure import implications as implications
+    from vsop.families.subgraphs import FrontierSearch as FrontierSearch
+    from vsop.families.subgraphs import connected as connected
+    from vsop.families.subgraphs import cycles as cycles
+    from vsop.families.subgraphs import forests as forests
+    from vsop.families.subgraphs import matchings as matchings
+    from vsop.families.subgraphs import paths as paths
+    from vsop.families.subgraphs import trees as trees
     from vsop.interop.exports import from_export as from_export
     from vsop.interop.exports import from_graphillion as from_graphillion
     from vsop.interop.exports import to_export as to_export
@@ -66,7 +79,12 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "algebra.ordering": "reorder sift",
     "algebra.value": "Universe Value",
-    "families.polynomial": "density probability substitute",
+    "families.polynomial": "density probability sizes substitute",
+    "families.cnf": "load_cnf",
+    "families.edges": "edges",
+    "families.graphs": "grid load_graph",
+    "families.subgraphs": "FrontierSearch connected cycles forests matchings paths trees",
+    "drawing.graph_plot": "plot_graph",
     "mining.patterns": "frequent_patterns patterns rules",
     "families.best": "best ranked sample shuffled",
     "recommendation.advice": "advise",

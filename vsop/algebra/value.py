@@ -235,6 +235,18 @@ class Value(Measured):
     def __contains__(self, term: Iterable[str] | Value) -> bool:
         return self[term] != 0
 
+    def nth(self, place: int) -> Value:
+        """The term at a place in print order, counted from 1, at weight 1."""
+        from vsop.algebra.places import nth
+
+        return self.universe.from_sets([nth(self, place)])
+
+    def rank(self, term: Iterable[str] | Value) -> int:
+        """The place of a term in print order, counted from 1."""
+        from vsop.algebra.places import rank
+
+        return rank(self, self.universe.value(term) if isinstance(term, Value) else term)
+
     # Symbols
 
     def items(self) -> Value:
@@ -297,6 +309,13 @@ class Value(Measured):
 
         relation_code(relation)
         return where_cost(self, relation, bound)
+
+    def where_sum(self, weights: Value, relation: Relation, bound: Decimal | float | str) -> Value:
+        """Like `where_cost`, with the symbols' weights in a value such as `3 * a + 5 * b`."""
+        from vsop.algebra.costs import where_sum
+
+        relation_code(relation)
+        return where_sum(self, self.universe.value(weights), relation, bound)
 
     def permit_sym(self, size: int) -> Value:
         """The terms of at most `size` symbols; a negative size counts as 0."""
