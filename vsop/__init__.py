@@ -50,9 +50,10 @@ if TYPE_CHECKING:
     from vsop.interop.frames import to_one_hot as to_one_hot
     from vsop.interop.lcm import lcm as lcm
     from vsop.interop.printing import printed as printed
+    from vsop.mining.contrast import contrast as contrast
     from vsop.mining.patterns import frequent_patterns as frequent_patterns
     from vsop.mining.patterns import patterns as patterns
-    from vsop.mining.patterns import rules as rules
+    from vsop.mining.rules import rules as rules
     from vsop.recommendation.advice import advise as advise
     from vsop.recommendation.exact_search import recommend as recommend
     from vsop.recommendation.neighbours import build_index as build_index
@@ -85,7 +86,9 @@ _EXPORTS = {
     "families.graphs": "grid load_graph",
     "families.subgraphs": "FrontierSearch connected cycles forests matchings paths trees",
     "drawing.graph_plot": "plot_graph",
-    "mining.patterns": "frequent_patterns patterns rules",
+    "mining.contrast": "contrast",
+    "mining.patterns": "frequent_patterns patterns",
+    "mining.rules": "rules",
     "families.best": "best ranked sample shuffled",
     "recommendation.advice": "advise",
     "recommendation.neighbours": "build_index",

@@ -127,67 +127,54 @@ def test_a_long_table_is_refused_but_its_value_is_stored(monkeypatch):
         calculator.run("patterns B min 1")
     with pytest.raises(VsopError, match="268,435,456 patterns"):
         calculator.run("rules B min 1 top 3")
-    monkeypatch.setattr("vsop.mining.patterns.MAX_PATTERN_ROWS", 20)
+    monkeypatch.setattr("vsop.mining.rules.MAX_PATTERN_ROWS", 20)
     with pytest.raises(VsopError, match=r"there are 50 rules.*top"):
         calculator.run("rules a b c d min 1")
     assert len(calculator.run("rules a b c d e f min 1 top 20").splitlines()) == 21
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_rules_are_those_of_brute_force(seed):
-    rng = random.Random(seed)
-    scale = rng.choice([1, 1, 2**1100])
-    baskets = Universe().from_sets(random_baskets(rng, 12, 25)) * scale
-    confidence = Fraction(rng.randint(0, 5), 5)
-    database = as_dict(baskets)
-    expected = mining_oracle.rules(database, scale, confidence)
-    counts = mining_oracle.supports(database)
-    by = rng.choice(["lift", "confidence", "support", "conviction"])
-    table = rules(baskets, scale, confidence, by=by, measures=[by])
-    assert {(frozenset(row[0]), frozenset(row[1])): row.count for row in table} == expected
-    assert len(table) == len(expected)
-    for left, right, count, *measures in table.rows:
-        sure = Fraction(count, counts[frozenset(left)])
-        lift = sure * 25 * scale / counts[frozenset(right)]
-        assert measures[:3] == [count / (25 * scale), float(sure), float(lift)]
-    keys = [(row[by], row.confidence, row.count) for row in table]
-    assert keys == sorted(keys, reverse=True)
-    for top in (0, 1, 7, 10**30):
-        assert (
-            rules(baskets, scale, confidence, by=by, measures=[by], top=top).rows
-            == table.rows[:top]
+@pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
+def test_containing_and_sizes_are_those_of_brute_force(rng, kind):
+    rows = [[*row, rng.choice(["c=1", "c=2", "d"])] for row in random_baskets(rng, 9, 40)]
+    universe = Universe()
+    universe.declare_group("c", ["c=1", "c=2"])
+    baskets = universe.from_sets(rows)
+    whole = mining_oracle.frequent(as_dict(baskets), 2, kind)
+    for _ in range(20):
+        names = rng.sample(
+            sorted({name for row in rows for name in row} - {"c=1", "c=2"}), rng.randint(0, 2)
         )
-    short = rules(
-        baskets,
-        scale,
-        confidence,
-        by=by,
-        measures=[by],
-        max_size=3,
-        max_then=1,
-        at_least={"lift": 1.25},
-    )
-    assert short.rows == [
-        row for row in table if len(row["if"]) <= 2 and len(row.then) == 1 and row.lift >= 1.25
+        column = rng.choice([[], ["c"]])
+        fewest, most = rng.choice([(0, 9), (2, 3), (1, 1), (3, 9)])
+        found = frequent_patterns(
+            baskets,
+            2,
+            closed=kind == "closed",
+            maximal=kind == "maximal",
+            min_size=fewest,
+            max_size=most,
+            containing=names + column,
+        )
+        assert as_dict(found) == {
+            items: count
+            for items, count in whole.items()
+            if fewest <= len(items) <= most
+            and items >= set(names)
+            and (not column or items & {"c=1", "c=2"})
+        }
+
+
+def test_containing_mines_only_the_baskets_that_matter():
+    universe = Universe(max_memory=1 << 20)
+    baskets = universe.from_sets([*random_baskets(random.Random(2), 90, 300), ["i1", "rare"]])
+    assert patterns(baskets, 1, containing="rare", min_size=2).rows == [
+        (("i1", "rare"), 1, 1 / 301)
     ]
 
 
-def test_the_other_measures():
-    baskets = Universe().from_sets({("a", "b"): 3, ("a",): 1, ("b",): 2, (): 4})
-    expected = {
-        "leverage": 0.3 - 0.4 * 0.5,
-        "conviction": (1 - 0.5) / (1 - 0.75),
-        "zhangs_metric": 0.1 / max(0.3 * (1 - 0.4), 0.4 * (0.5 - 0.3)),
-        "jaccard": 3 / 6,
-        "certainty": (0.75 - 0.5) / (1 - 0.5),
-        "kulczynski": (3 / 4 + 3 / 5) / 2,
-        "if_support": 0.4,
-        "then_support": 0.5,
-    }
-    (rule,) = rules(baskets, 1, "75%", measures=expected)
-    assert {name: rule[name] for name in expected} == pytest.approx(expected)
-    with pytest.raises(VsopError, match="did you mean leverage"):
-        rules(baskets, 1, by="leverge")
+def test_size_ranges_in_a_script():
+    script = "P = patterns 2 a b c + a d min 1 size 2..3 containing a b; print P"
+    assert Calculator().run(script) == " 2 a b c + 2 a b\n"
 
 
 def test_a_stored_table_is_written_too(tmp_path):

@@ -1,1 +1,1 @@
-"""Patterns and rules, as tables."""
+"""Patterns, rules and contrasts between classes, as tables."""

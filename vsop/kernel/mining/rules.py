@@ -1,92 +1,81 @@
-"""Association rules, drawn from all the frequent patterns of a database with their counts."""
+"""Association rules, drawn from a family of patterns that are weighted by their counts.
+
+A rule splits a pattern into a left and a right side. The search starts with the whole pattern on
+the left, and moves items to the right one at a time. That can only lower the confidence, so it
+stops at the first rule that is too weak (Agrawal and Srikant, 1994).
+"""
 
 from __future__ import annotations
 
+import heapq
 from bisect import bisect_right
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import cython
 
+from vsop.kernel.mining.rule_measures import FALLING, MEASURES
+
 if cython.compiled:
+    from cython.cimports.vsop.kernel.mining.rule_measures import RuleMeasures
+    from cython.cimports.vsop.kernel.mining.set_tree import SetTree
     from cython.cimports.vsop.kernel.mining.top_rows import Shortlist
     from cython.cimports.vsop.kernel.store.buffers import Floats, Ints
     from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.store.store import LEAF, Store
 else:
+    from vsop.kernel.mining.rule_measures import RuleMeasures
+    from vsop.kernel.mining.set_tree import SetTree
     from vsop.kernel.mining.top_rows import Shortlist
     from vsop.kernel.store.buffers import Floats, Ints
     from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.store import LEAF, Store
 
-MEASURES = (
-    *("support", "confidence", "lift", "leverage", "conviction", "zhangs_metric", "jaccard"),
-    *("certainty", "kulczynski", "if_support", "then_support"),
-)
-LAST_FALLING = cython.declare(cython.int, 4)  # up to it, none rises with the count of a side
 INFINITY = cython.declare(cython.double, float("inf"))
+# The columns of a kept rule. Of rules that tie in the first three, the earliest is the best.
+SCORE = cython.declare(cython.int, 0)
+CONFIDENCE = cython.declare(cython.int, 1)
+RANK = cython.declare(cython.int, 2)
+EARLINESS = cython.declare(cython.int, 3)
+LEFT = cython.declare(cython.int, 4)
+RIGHT = cython.declare(cython.int, 5)
+# What a question says of an item, as bits.
+GIVEN = cython.declare(cython.int, 1)
+MAY_FOLLOW = cython.declare(cython.int, 2)
+CONTAINED = cython.declare(cython.int, 4)
 
 
-@cython.cfunc
-@cython.exceptval(check=False)
-def measure(
-    kind: cython.int,
-    total: cython.double,
-    both: cython.double,
-    left: cython.double,
-    right: cython.double,
-) -> cython.double:
-    """`MEASURES[kind]`, from the counts of all baskets, of a rule, and of its two sides.
+class RuleQuestion(NamedTuple):
+    """Which rules are wanted. Items are symbols' numbers, and measures are places in `MEASURES`."""
 
-    Each is one division of whole numbers, so equal ratios give equal results.
-    """
-    excess: cython.double = both * total - left * right
-    over: cython.double = excess
-    under: cython.double = total
-    if kind == 0:
-        over = both
-    elif kind == 1:
-        over, under = both, left
-    elif kind == 2:
-        over, under = both * total, left * right
-    elif kind == 3:
-        under = total * total
-    elif kind == 4:
-        if both == left:
-            return INFINITY
-        over, under = left * (total - right), total * (left - both)
-    elif kind == 5:
-        under = max(both * (total - left), left * (right - both))
-    elif kind == 6:
-        over, under = both, left + right - both
-    elif kind == 7:
-        under = left * (total - right)
-    elif kind == 8:
-        over, under = both * (left + right), 2 * left * right
-    else:
-        over = left if kind == 9 else right
-    return over / under if under else 0.0
+    confidence: tuple[int, int]  # the least, as a fraction
+    floors: Mapping[int, float]  # the least of other measures
+    by: int
+    min_size: int
+    max_then: int
+    given: Sequence[int] | None  # the left side holds one of these
+    then: Sequence[int] | None  # the right side is among these
+    containing: Sequence[Sequence[int]]  # sets of rivals, of each of which the rule holds one
+    nonredundant: bool
 
 
 def find_rules(
     store: Store,
     patterns: int,
-    confidence: tuple[int, int],
-    floors: dict[int, float],
-    by: int,
+    question: RuleQuestion,
     top: int | None,
-    max_then: int,
     most: int,
     labels: Any,
     kinds: list[int],
 ) -> tuple[int, list[tuple[Any, ...]]]:
     """A count, and the `top` best rules by a measure, then by confidence, then by their count.
 
-    A rule needs a confidence, given as a fraction, and some measures' `floors`. It comes as the
-    `labels` of each side's symbols, its count, and the measures of some `kinds`. Without `top`,
-    none come if there are over `most`; the count says how many, and stops at ten times that.
+    `patterns` must hold every subset of each of its terms. A rule comes as the `labels` of each
+    side's symbols, its count, and the measures of some `kinds`. Without `top`, none come if there
+    are over `most`; the count says how many, and stops at ten times that.
     """
-    search: _Search = _Search(store, patterns)
-    search.require(confidence, floors, by, max_then)
+    search: _RuleSearch = _RuleSearch(store, patterns)
+    search.ask(question)
     if top is None:
         top = search.run(0, 10 * most)
         if top > most:
@@ -97,26 +86,33 @@ def find_rules(
 
 @cython.final
 @cython.cclass
-class _Search:
-    """The patterns as a tree, numbered by size and then in print order, and a search over it."""
+class _RuleSearch:
+    """A pattern, or a side of a rule, is a node of `tree`, whose items are levels of symbols."""
 
     store: Store
-    symbol: Ints  # by pattern: its last symbol
-    parent: Ints  # the pattern without that
-    first: Ints  # the first of those whose parent it is; the next pattern's ends them
-    rank: Ints  # the index of its count in `counts`, which rise
-    counts: list[Any]
-    amounts: Floats  # the counts, scaled alike
+    tree: SetTree
+    rank: Ints  # by pattern: the place of its count in `measures.counts`
+    measures: RuleMeasures
+    symbol_at: dict[int, int]  # by level
+    # The question.
     most_left: Ints  # by a rule's rank: the greatest that its left side may have
     floors: Floats  # by measure
     bounded: Ints  # the measures that have a floor
     by: cython.int
+    can_prune: cython.bint  # whether a rule's score bounds those of the rules that come from it
+    min_size: cython.int
     max_then: cython.int
-    items: Ints  # of the pattern in hand
-    size: cython.int
+    roles: Ints  # by level, from the top one
+    top_level: cython.int
+    contained: cython.int
+    nonredundant: cython.bint
+    # The pattern in hand.
+    items: Ints
+    on_right: Ints  # by place in `items`
+    # The best rules so far, and what another must beat.
     found: cython.longlong
-    kept: Shortlist  # score, confidence, rank, earliness, left, right
-    # What a rule must beat to be among the best so far.
+    kept: Shortlist
+    kept_exactly: list[Any]  # in its place, where measures are fractions
     worst_score: cython.double
     worst_confidence: cython.double
     worst_rank: cython.int
@@ -125,86 +121,90 @@ class _Search:
         self.store = store
         diagram: Diagram = flatten(store, [patterns])
         weights = diagram.weights()
-        self.counts = sorted(set(weights.values()))
-        ranks: Ints = Ints(diagram.size)
+        counts = sorted({weights[leaf] for leaf in weights if leaf})
+        self.measures = RuleMeasures(counts)
+        self.symbol_at = {store.level[symbol]: symbol for symbol in diagram.symbols()}
+        leaf_ranks: Ints = Ints(diagram.size)
         for leaf, weight in weights.items():
-            ranks.data[leaf] = bisect_right(self.counts, weight) - 1
-        self.symbol, self.parent, self.first, self.rank = Ints(1), Ints(1), Ints(), Ints(1)
-        self.rank.data[0] = diagram.root  # until its turn, a pattern's rank is its node
-        while self.first.size < self.symbol.size:
+            leaf_ranks.data[leaf] = bisect_right(counts, weight) - 1
+        self.tree = SetTree()
+        self.rank = Ints()
+        self.rank.push(diagram.root)  # until its turn, a pattern's rank is its node
+        pattern: cython.int = 0
+        while pattern < self.rank.size:
             store.step()
-            pattern: cython.int = self.first.size
             f: cython.int = self.rank.data[pattern]
-            self.first.push(self.symbol.size)
             while diagram.nodes[f].symbol != LEAF:
-                self.symbol.push(diagram.nodes[f].symbol)
-                self.parent.push(pattern)
+                self.tree.add(pattern, store.level[diagram.nodes[f].symbol])
                 self.rank.push(diagram.nodes[f].high)
                 f = diagram.nodes[f].low
-            self.rank.data[pattern] = ranks.data[f]
-        self.first.push(self.symbol.size)
-        total = self.counts[self.rank.data[0]]
-        scale = 1 << max(total.bit_length() - 500, 0)  # products of two must fit a double
-        self.amounts = Floats(len(self.counts))
-        for rank, count in enumerate(self.counts):
-            self.amounts.data[rank] = count / scale
-        self.items = Ints(store.levels.size)
+            self.rank.data[pattern] = leaf_ranks.data[f]
+            pattern += 1
+        self.items = Ints()
+        self.on_right = Ints(len(self.symbol_at))
 
-    def require(
-        self, confidence: tuple[int, int], floors: dict[int, float], by: int, max_then: int
-    ) -> None:
-        """Says which rules are wanted. Confidence is compared exactly."""
-        over, under = confidence
+    def ask(self, question: Any) -> None:
+        """Takes a `RuleQuestion`."""
+        over, under = question.confidence
+        counts = self.measures.counts
         self.most_left = Ints()
-        for count in self.counts:
-            most = count * under // over if over else max(self.counts[self.rank.data[0]], count)
-            self.most_left.push(bisect_right(self.counts, most) - 1)
+        for count in counts:
+            self.most_left.push(
+                bisect_right(counts, count * under // over) - 1 if over else len(counts)
+            )
         self.floors = Floats(len(MEASURES))
         self.bounded = Ints()
-        for kind, floor in floors.items():
+        for kind, floor in question.floors.items():
             self.bounded.push(kind)
             self.floors.data[kind] = floor
-        self.by = by
-        self.max_then = max_then
+        self.by = question.by
+        self.can_prune = question.by in FALLING and not self.measures.exact
+        self.min_size, self.max_then = question.min_size, question.max_then
+        self.contained = len(question.containing)
+        self.nonredundant = question.nonredundant
+        self.top_level = min(self.symbol_at, default=0)
+        self.roles = Ints(max(self.symbol_at, default=0) - self.top_level + 1)
+        self.assign(GIVEN, question.given)
+        self.assign(MAY_FOLLOW, question.then)
+        for rivals in question.containing:
+            self.assign(CONTAINED, rivals)
 
-    def run(self, wanted: int, enough: cython.longlong) -> int:
-        """Keeps the `wanted` best rules, and counts all until there are `enough`."""
-        self.found = 0
-        self.kept = Shortlist(6, wanted)
-        self.worst_score = -INFINITY if wanted else INFINITY
-        self.worst_confidence, self.worst_rank = 2, 0
-        pattern: cython.int
-        for pattern in range(1, self.symbol.size):
-            if self.found >= enough:
-                break
-            self.spell(pattern)
-            self.divide(pattern, 0, 0, 0, self.max_then)
-        return min(self.found, enough)
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def spell(self, pattern: cython.int) -> cython.void:
-        """Puts a pattern's symbols in `items`, from the bottom."""
-        self.size = 0
-        while pattern:
-            self.items.data[self.size] = self.symbol.data[pattern]
-            self.size += 1
-            pattern = self.parent.data[pattern]
+    def assign(self, role: int, symbols: Sequence[int] | None) -> None:
+        """Gives a role to some symbols, or to all."""
+        for symbol in self.symbol_at.values() if symbols is None else symbols:
+            level: cython.int = self.store.level[symbol]
+            if level in self.symbol_at:
+                self.roles.data[level - self.top_level] |= role
 
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def extended(self, pattern: cython.int, item: cython.int) -> cython.int:
-        """A pattern with one more of `items`, counted from the top."""
-        level: cython.int = self.store.level[self.items.data[self.size - 1 - item]]
-        start: cython.int = self.first.data[pattern]
-        span: cython.int = self.first.data[pattern + 1] - start
-        while span > 1:
-            half: cython.int = span >> 1
-            if self.store.level[self.symbol.data[start + half]] <= level:
-                start += half
-            span -= half
-        return start
+    def has_role(self, place: cython.int, role: cython.int) -> cython.bint:
+        """Whether an item of the pattern in hand has a role."""
+        roles: cython.int = self.roles.data[self.items.data[place] - self.top_level]
+        return roles & role != 0
+
+    def run(self, wanted: int, enough: cython.longlong) -> int:
+        """Keeps the `wanted` best rules, and counts all until there are `enough`."""
+        self.found = 0
+        self.kept = Shortlist(RIGHT + 1, wanted)
+        self.kept_exactly = []
+        self.worst_score = -INFINITY
+        pattern: cython.int
+        place: cython.int
+        for pattern in range(1, self.rank.size):
+            if self.found >= enough:
+                break
+            self.store.step()
+            self.tree.spell(pattern, self.items)
+            given: cython.int = 0
+            contained: cython.int = 0
+            for place in range(self.items.size):
+                given += self.has_role(place, GIVEN)
+                contained += self.has_role(place, CONTAINED)
+            if given and contained >= self.contained and self.items.size >= self.min_size:
+                self.divide(pattern, 0, 0, 0, self.max_then, given)
+        return min(self.found, enough)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
@@ -215,100 +215,183 @@ class _Search:
         left: cython.int,
         right: cython.int,
         room: cython.int,
+        given: cython.int,
     ) -> cython.int:
-        """Moves each item from `start` on to the right side, which can only lower confidence."""
-        most: cython.int = self.most_left.data[self.rank.data[pattern]]
+        """Offers the rules that have up to `room` more items on the right, from place `start` on.
+
+        `left` and `right` hold the items before that place. `given` counts those with that role
+        which are not on the right; the last of them must stay.
+        """
+        tree: SetTree = self.tree
+        items: cython.p_int = self.items.data
         moved: cython.int
-        item: cython.int
-        for moved in range(start, self.size if room else 0):
-            self.store.step()
-            whole_left: cython.int = left
-            for item in range(moved + 1, self.size):
-                whole_left = self.extended(whole_left, item)
-            if (
-                whole_left
-                and self.rank.data[whole_left] <= most
-                and self.has_hope(pattern, whole_left)
-            ):
-                whole_right: cython.int = self.extended(right, moved)
-                self.offer(pattern, whole_left, whole_right)
-                self.divide(pattern, moved + 1, left, whole_right, room - 1)
-            left = self.extended(left, moved)
+        place: cython.int
+        for moved in range(start, self.items.size if room else 0):
+            still_given: cython.int = given - self.has_role(moved, GIVEN)
+            if still_given and self.has_role(moved, MAY_FOLLOW):
+                self.store.step()
+                whole_left: cython.int = left
+                for place in range(moved + 1, self.items.size):
+                    whole_left = tree.child(whole_left, items[place])
+                if self.has_hope(self.rank.data[pattern], self.rank.data[whole_left]):
+                    whole_right: cython.int = tree.child(right, items[moved])
+                    self.on_right.data[moved] = True
+                    self.offer(pattern, whole_left, whole_right)
+                    self.divide(pattern, moved + 1, left, whole_right, room - 1, still_given)
+                    self.on_right.data[moved] = False
+            left = tree.child(left, items[moved])
         return 0
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def beats_worst(
-        self, score: cython.double, confidence: cython.double, rank: cython.int
-    ) -> cython.bint:
-        """Whether such a rule is among the best so far. Of equals, the first wins."""
-        if score != self.worst_score:
-            return score > self.worst_score
-        if confidence != self.worst_confidence:
-            return confidence > self.worst_confidence
-        return rank > self.worst_rank
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def has_hope(self, pattern: cython.int, left: cython.int) -> cython.bint:
-        """Whether a rule with this left side, or part of it, could be kept or must be counted."""
-        if not self.kept.room or self.by > LAST_FALLING:
-            return True
-        rank: cython.int = self.rank.data[pattern]
-        total: cython.double = self.amounts.data[self.rank.data[0]]
-        both: cython.double = self.amounts.data[rank]
-        a: cython.double = self.amounts.data[self.rank.data[left]]
-        best: cython.double = measure(self.by, total, both, a, both)
-        return self.beats_worst(best, measure(1, total, both, a, both), rank)
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
-    def offer(self, pattern: cython.int, left: cython.int, right: cython.int) -> cython.int:
-        """Counts a rule, and keeps it if it may be among the best."""
-        rank: cython.int = self.rank.data[pattern]
-        total: cython.double = self.amounts.data[self.rank.data[0]]
-        both: cython.double = self.amounts.data[rank]
-        a: cython.double = self.amounts.data[self.rank.data[left]]
-        b: cython.double = self.amounts.data[self.rank.data[right]]
+    def has_hope(self, both: cython.int, left: cython.int) -> cython.bint:
+        """Whether a rule of these ranks, or one with less on its left, could count."""
+        if left > self.most_left.data[both]:
+            return False
+        if not self.can_prune or self.worst_score == -INFINITY:
+            return True
+        # No right side is rarer than the whole pattern.
+        best: cython.double = self.measures.rounded(self.by, both, left, both)
+        return self.beats_worst(best, both, left)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def beats_worst(self, score: cython.double, both: cython.int, left: cython.int) -> cython.bint:
+        """Whether a rule of this score and these ranks is among the best so far."""
+        if score != self.worst_score:
+            return score > self.worst_score
+        confidence: cython.double = self.measures.confidence(both, left)
+        if confidence != self.worst_confidence:
+            return confidence > self.worst_confidence
+        return both > self.worst_rank
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def is_redundant(
+        self,
+        both: cython.int,
+        left: cython.int,
+        place: cython.int,
+        part: cython.int,
+        part_rule: cython.int,
+        is_less: cython.bint,
+    ) -> cython.bint:
+        """Whether the rule in hand, of these ranks, is no surer than one with less on its left.
+
+        Of the items before `place`, that one has `part` on its left, and `part_rule` in all.
+        `is_less` says that it has left one out.
+        """
+        if place == self.items.size:
+            ranks: cython.p_int = self.rank.data
+            return (
+                is_less
+                and part != 0
+                and not self.measures.is_surer(both, left, ranks[part_rule], ranks[part])
+            )
+        self.store.step()
+        item: cython.int = self.items.data[place]
+        longer_rule: cython.int = self.tree.child(part_rule, item)
+        if self.on_right.data[place]:
+            return self.is_redundant(both, left, place + 1, part, longer_rule, is_less)
+        return self.is_redundant(
+            both, left, place + 1, self.tree.child(part, item), longer_rule, is_less
+        ) or self.is_redundant(both, left, place + 1, part, part_rule, True)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def offer(
+        self, pattern: cython.int, left_side: cython.int, right_side: cython.int
+    ) -> cython.int:
+        """Counts a rule that the question asks for, and keeps it if it is among the best."""
+        measures: RuleMeasures = self.measures
+        both: cython.int = self.rank.data[pattern]
+        left: cython.int = self.rank.data[left_side]
+        right: cython.int = self.rank.data[right_side]
         index: cython.int
         for index in range(self.bounded.size):
             kind: cython.int = self.bounded.data[index]
-            if measure(kind, total, both, a, b) < self.floors.data[kind]:
+            if measures.rounded(kind, both, left, right) < self.floors.data[kind]:
                 return 0
-        self.found += 1
-        score: cython.double = measure(self.by, total, both, a, b)
-        confidence: cython.double = measure(1, total, both, a, b)
-        if not self.beats_worst(score, confidence, rank):
+        score: cython.double = 0
+        if self.kept.room:
+            score = measures.rounded(self.by, both, left, right)
+            if score < self.worst_score or not (
+                measures.exact or self.beats_worst(score, both, left)
+            ):
+                return 0
+        if self.nonredundant and self.is_redundant(both, left, 0, 0, 0, False):
             return 0
-        row: cython.p_double = self.kept.cells.data
-        row[0], row[1], row[2] = score, confidence, rank
-        row[3], row[4], row[5] = -self.found, left, right
-        self.kept.admit()
-        if self.kept.size == self.kept.room:
-            self.worst_score, self.worst_confidence = self.kept.cell(1, 0), self.kept.cell(1, 1)
-            self.worst_rank = cython.cast(cython.int, self.kept.cell(1, 2))
+        self.found += 1
+        if self.kept.room and measures.exact:
+            self.keep_exactly(both, left_side, right_side)
+        elif self.kept.room:
+            self.keep(score, both, left_side, right_side)
         return 0
 
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def keep(
+        self, score: cython.double, both: cython.int, left_side: cython.int, right_side: cython.int
+    ) -> cython.int:
+        row: cython.p_double = self.kept.cells.data
+        row[SCORE], row[RANK], row[EARLINESS] = score, both, -self.found
+        row[CONFIDENCE] = self.measures.confidence(both, self.rank.data[left_side])
+        row[LEFT], row[RIGHT] = left_side, right_side
+        self.kept.admit()
+        if self.kept.size == self.kept.room:
+            self.worst_score = self.kept.cell(1, SCORE)
+            self.worst_confidence = self.kept.cell(1, CONFIDENCE)
+            self.worst_rank = self.kept_integer(1, RANK)
+        return 0
+
+    def keep_exactly(self, both: int, left_side: int, right_side: int) -> None:
+        left, right = self.rank.data[left_side], self.rank.data[right_side]
+        score = self.measures.fraction(self.by, both, left, right)
+        confidence = self.measures.fraction(MEASURES.index("confidence"), both, left, right)
+        is_full = len(self.kept_exactly) == self.kept.room
+        admit = heapq.heappushpop if is_full else heapq.heappush
+        admit(self.kept_exactly, (score, confidence, both, -self.found, left_side, right_side))
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def kept_integer(self, place: cython.Py_ssize_t, column: cython.int) -> cython.int:
+        return cython.cast(cython.int, self.kept.cell(place, column))
+
     def listed(self, labels: Any, kinds: list[int]) -> list[tuple[Any, ...]]:
-        """The rules that were kept."""
+        """The rules that were kept, best first."""
         self.kept.sort(self.store)
-        sides: dict[Any, tuple[Any, ...]] = {}
+        self.kept_exactly.sort(reverse=True)
+        sides: dict[int, tuple[Any, ...]] = {}
         rules = []
-        total: cython.double = self.amounts.data[self.rank.data[0]]
+        both: cython.int
+        left: cython.int
+        right: cython.int
         place: cython.Py_ssize_t
-        for place in range(1, self.kept.size + 1):
+        for place in range(max(self.kept.size, len(self.kept_exactly))):
             self.store.step()
-            rank: cython.int = cython.cast(cython.int, self.kept.cell(place, 2))
-            left: cython.int = cython.cast(cython.int, self.kept.cell(place, 4))
-            right: cython.int = cython.cast(cython.int, self.kept.cell(place, 5))
-            for side in (left, right):
-                if side not in sides:
-                    self.spell(side)
-                    names = [labels[self.items.data[index]] for index in range(self.size)]
-                    sides[side] = tuple(names[::-1])
-            both: cython.double = self.amounts.data[rank]
-            a: cython.double = self.amounts.data[self.rank.data[left]]
-            b: cython.double = self.amounts.data[self.rank.data[right]]
-            scores = [measure(kind, total, both, a, b) for kind in kinds]
-            rules.append((sides[left], sides[right], self.counts[rank], *scores))
+            if self.measures.exact:
+                _, _, both, _, left, right = self.kept_exactly[place]
+            else:
+                both = self.kept_integer(place + 1, RANK)
+                left, right = (
+                    self.kept_integer(place + 1, LEFT),
+                    self.kept_integer(place + 1, RIGHT),
+                )
+            rule = [self.named(left, labels, sides), self.named(right, labels, sides)]
+            rule.append(self.measures.counts[both])
+            for kind in kinds:
+                rule.append(
+                    self.measures.rounded(kind, both, self.rank.data[left], self.rank.data[right])
+                )
+            rules.append(tuple(rule))
         return rules
+
+    @cython.cfunc
+    def named(self, side: cython.int, labels: Any, known: dict[int, Any]) -> Any:
+        """The labels of a side's symbols, as a tuple that its rules share."""
+        names = known.get(side)
+        if names is None:
+            self.tree.spell(side, self.items)
+            levels = [self.items.data[place] for place in range(self.items.size)]
+            names = known[side] = tuple([labels[self.symbol_at[level]] for level in levels])
+        return names

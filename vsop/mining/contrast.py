@@ -1,0 +1,127 @@
+"""The item sets that set one class of records apart from another."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal
+
+from vsop.algebra.value import Value
+from vsop.errors import VsopError
+from vsop.kernel.mining.contrast_sets import ORDERS, find_contrasts
+from vsop.limits import MAX_CONTRAST_RECORDS, MAX_PATTERN_ROWS
+from vsop.mining.thresholds import (
+    Share,
+    checked_sizes,
+    count_text,
+    exact_share,
+    least_count,
+    positive_total,
+)
+from vsop.results.table import Chart, Table
+
+COLUMNS = ("items", "wanted", "others", "growth", "wracc", "p")
+_MOST_NAMED = 3  # in the notes on sets that were left out
+
+
+def contrast(
+    toward: Value,
+    against: Value,
+    *,
+    min_support: Share = 1,
+    min_size: int = 0,
+    max_size: int | None = 4,
+    top: int | None = 20,
+    by: Literal["wracc", "growth", "p"] = "wracc",
+    alpha: Share = "5%",
+    all: bool = False,
+    names: tuple[str, str] = ("wanted", "others"),
+) -> Table:
+    """The item sets that are most typical of one class: `items wanted others growth wracc p`.
+
+    `wanted` and `others` count the records of each class that hold the items. `growth` is the
+    ratio of those shares, `wracc` the weighted relative accuracy, and `p` that of Fisher's exact
+    test, one-sided and uncorrected. The search is exact. The value is the sets, at weight 1.
+
+    A set is listed only if it is significant after Tarone's correction for the search: among all
+    records, and among those of each of its subsets. Of sets that just the same records hold,
+    only one is listed.
+
+    Args:
+        toward: The wanted records, weighted by how often each occurs.
+        against: The other records.
+        min_support: The fewest wanted records: a count, or a share of them such as `"2%"`.
+        min_size: The fewest items.
+        max_size: The most items.
+        top: The most rows.
+        by: The order. Ties go by `wracc` or else `growth`, and then to the smaller set.
+        alpha: The greatest chance that any listed set is a false finding.
+        all: Lists the best sets, significant or not.
+        names: What the title and the chart call the two classes.
+    """
+    universe = toward.universe
+    against = universe.value(against)
+    totals = _records(toward, "toward"), _records(against, "against")
+    least = min(least_count(min_support, toward), totals[0] + 1)
+    sizes = checked_sizes(min_size, max_size)
+    level = exact_share(alpha, "alpha")
+    if float(level) == 0:
+        raise VsopError("alpha must be above 0%")
+    if by not in ORDERS:
+        raise VsopError(f"there is no measure {by}", f"use one of {', '.join(ORDERS)}")
+    if operator.index(top or 0) < 0:
+        raise VsopError("top cannot be negative")
+    room = MAX_PATTERN_ROWS + 1 if top is None else min(top, MAX_PATTERN_ROWS + 1)
+    job = (least, sizes, room, by, None if all else float(level))
+    found, tests = universe.manager.query(find_contrasts, toward.root, against.root, *job)
+    if len(found) > MAX_PATTERN_ROWS:
+        raise VsopError(f"a table lists at most {MAX_PATTERN_ROWS:,} sets", "lower top")
+
+    def items(symbols: Iterable[int]) -> tuple[str, ...]:
+        return universe.in_order([universe.names[symbol] for symbol in symbols])
+
+    def text(symbols: Iterable[int]) -> str:
+        return " ".join(map(universe.spell, items(symbols)))
+
+    rows = [
+        (items(row[0]), row[1], row[2], *_measures(row[1], row[2], *totals), row[3])
+        for row in found
+    ]
+    table = Table(COLUMNS, rows, universe.from_sets(row[0] for row in rows))
+    bar = "" if all else f"p ≤ {Decimal(float(level)) / tests:.1e}"
+    table.title = (
+        f"{names[0]} ({totals[0]:,}) against {names[1]} ({totals[1]:,}){bar and ', at '}{bar}:"
+    )
+    table.chart = Chart(("items",), COLUMNS[1:3], kind="paired", totals=totals, legend=names)
+    for symbols, *_, twins in [row for row in found if row[-1]][:_MOST_NAMED]:
+        more = f" and {len(twins) - _MOST_NAMED:,} more" * (len(twins) > _MOST_NAMED)
+        same = ", ".join(map(text, twins[:_MOST_NAMED]))
+        table.notes.append(f"the records with {text(symbols)} are just those with {same}{more}")
+    if toward == against:
+        table.notes.append("toward and against are the same records; name both classes")
+    elif not rows and top != 0:
+        table.notes.append(
+            f"no such set of items is in {least:,} or more of the wanted records"
+            if all or least > totals[0]
+            else f"no set is significant: allowing for the search, that takes {bar}; "
+            "add all to see the best sets anyway"
+        )
+    return table
+
+
+def _records(value: Value, clause: str) -> int:
+    total = positive_total(value)
+    if not total:
+        raise VsopError(f"there are no records to contrast: {clause} is empty")
+    if total > MAX_CONTRAST_RECORDS:
+        raise VsopError(
+            f"{clause} has {count_text(total)} records, and the limit is {MAX_CONTRAST_RECORDS:,}"
+        )
+    return total
+
+
+def _measures(wanted: int, others: int, all_wanted: int, all_others: int) -> tuple[float, float]:
+    growth = wanted * all_others / (others * all_wanted) if others else math.inf
+    return growth, (wanted * all_others - others * all_wanted) / (all_wanted + all_others) ** 2
