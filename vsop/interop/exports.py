@@ -91,13 +91,7 @@ def from_export(universe: Universe, text: str, source: str = "this text") -> Val
             raise VsopError(f"it {fault}", f"its header gives _o {places} and _n {size}")
         lines, symbols = words[: 4 * size], _levels(universe, highest)
         roots = universe.manager.apply_many(link, lines, symbols, words[4 * size :], True)
-        digits = [Value(universe, root) for root in roots]
-        base = -2
-        while len(digits) > 1:
-            pairs = zip(digits[::2], [*digits[1::2], universe.value(0)], strict=False)
-            digits = [low + base * high if high else low for low, high in pairs]
-            base *= base
-        return digits[0]
+        return universe.from_digits(Value(universe, root) for root in roots)
 
 
 def _elements(universe: Universe, names: Sequence[str] | None) -> Sequence[str]:

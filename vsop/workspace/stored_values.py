@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from vsop.workspace.stored_schema import describe_schema, read_schema
 _COLUMNS = ("nodes/symbol.i32", "nodes/low.i32", "nodes/high.i32")
 _WEIGHTS = "nodes/weights.txt"
 
+T = TypeVar("T")
 Columns = list[NDArray[np.int32]]
 
 
@@ -31,16 +33,27 @@ def describe(
     """Header entries and members for all symbols of a universe, and for some of its values."""
     with universe.manager.lock:
         records = universe.records()
-        columns, weights, roots = _flat(universe, values, [name for name, _, _ in records])
+        held = [value.digits() if value.is_in_digits() else [value] for value in values]
+        parts = [part for some in held for part in some]
+        columns, weights, roots = _flat(universe, parts, [name for name, _, _ in records])
     header, members = describe_schema(schema_of(universe))
     header |= {
         "symbols": [[name, None if c is None else str(c), group] for name, c, group in records],
         "bare_keywords": sorted(spelling_of(universe).bare),
-        "roots": roots,
+        "roots": _nested(
+            roots,
+            [len(some) * value.is_in_digits() for some, value in zip(held, values, strict=True)],
+        ),
     }
     members |= dict(zip(_COLUMNS, columns, strict=True))
     members[_WEIGHTS] = "".join(f"{weight:x}\n" for weight in weights.values()).encode()
     return header, members
+
+
+def _nested(parts: Sequence[T], places: Sequence[int]) -> list[T | list[T]]:
+    """For each value its one part; or, if it has some places, a list of so many digits."""
+    rest = iter(parts)
+    return [list(islice(rest, count)) if count else next(rest) for count in places]
 
 
 def _flat(
@@ -62,10 +75,16 @@ class StoredValues:
         self._archive = archive
         match archive.header:
             case {"symbols": list(symbols), "roots": list(roots)}:
-                self.roots: list[int] = roots
+                self.roots: list[int | list[int]] = roots
                 archive.require(len(symbols) <= MAX_SYMBOLS, "it has too many symbols")
             case _:
                 raise DamageError(archive.path, "its header lacks the symbols or the values")
+        self._places = [len(root) if isinstance(root, list) else 0 for root in roots]
+        self._parts = [
+            n
+            for root, count in zip(roots, self._places, strict=True)
+            for n in (root if count else [root])
+        ]
         self._records = list(map(self._record, symbols))
         self._names = [name for name, _, _ in self._records]
         self._known = set(self._names)
@@ -95,7 +114,7 @@ class StoredValues:
         require, (symbols, *edges) = self._archive.require, self._columns
         count = len(symbols)
         require(count and len(edges[0]) == len(edges[1]) == count, "some nodes are missing")
-        require(all(type(n) is int and 0 <= n < count for n in self.roots), "a value has no node")
+        require(all(type(n) is int and 0 <= n < count for n in self._parts), "a value has no node")
         require(0 <= symbols.min() <= symbols.max() <= len(self._names), "a node has no symbol")
         leaves = symbols == 0
         for children in edges:
@@ -120,7 +139,7 @@ class StoredValues:
             universe.attach(schema_of(universe).merged(self.schema))
             for name in self._bare_keywords:
                 journal.put(spelling_of(universe).bare, name, True)
-            nodes = self._columns, self._weights, self.roots
+            nodes = self._columns, self._weights, self._parts
             order = universe.in_order(self._names)
             if list(order) != self._names:
                 # Making nodes one by one in another order can take quadratic time.
@@ -129,7 +148,8 @@ class StoredValues:
                 values = _made(scratch, self._names, *nodes)
                 scratch.set_order(order)
                 nodes = _flat(scratch, values, self._names)
-            return _made(universe, self._names, *nodes)
+            held = _nested(_made(universe, self._names, *nodes), self._places)
+            return [universe.from_digits(v) if isinstance(v, list) else v for v in held]
 
 
 def _made(

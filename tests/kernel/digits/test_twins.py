@@ -10,7 +10,7 @@ from shapes import polynomial, scaled, shuffled_universe
 
 import vsop
 from vsop import MemoryLimitError, Universe
-from vsop.kernel.digits import choice
+from vsop.kernel.digits import arithmetic, choice
 from vsop.kernel.store import manager
 
 FORMS = [(True, True), (True, False), (False, True)]
@@ -56,7 +56,10 @@ def test_operations_on_two_values(rng, in_digits, forms):
 @pytest.mark.large
 @pytest.mark.parametrize("forms", FORMS)
 @pytest.mark.parametrize("terms", [1, 2, 3])
-def test_division(rng, in_digits, forms, terms):
+@pytest.mark.parametrize("short", [0, 1000])
+def test_division(rng, in_digits, forms, terms, short, monkeypatch):
+    monkeypatch.setattr(arithmetic, "LARGEST_SHORT_DIVISOR", short)
+
     def family(names, count, most):
         return oracle.clean(
             {
@@ -120,7 +123,7 @@ def by_one_product(u, symbols, numbers):
 
 @pytest.mark.large
 @pytest.mark.parametrize("build", [by_steps, by_one_sum, by_one_product])
-def test_the_sums_of_sixty_powers_of_two_turn_to_digits_by_themselves(build, rng):
+def test_the_sums_of_sixty_powers_of_two_turn_to_digits_by_themselves(build, rng, tmp_path):
     u = Universe(max_memory=1 << 28)
     sums = build(u, u.symbols([f"x{n}" for n in range(60)]), [2**n for n in range(60)])
     assert sums.is_in_digits()
@@ -131,7 +134,16 @@ def test_the_sums_of_sixty_powers_of_two_turn_to_digits_by_themselves(build, rng
     assert as_dict(found) == {frozenset(f"x{n}" for n in range(60) if number >> n & 1): number}
     assert [row.weight for row in vsop.best(sums, 3)] == [2**60 - n for n in (1, 2, 3)]
     assert str(sums).startswith(f"{2**60 - 1} x0 x1")
-    assert pickle.loads(pickle.dumps(sums)) == sums
+    assert pickle.loads(pickle.dumps(sums)) == vsop.from_export(u, vsop.to_export(sums)) == sums
+    [(items, weight)] = vsop.sample(sums, 1).rows
+    assert weight == sum(2 ** int(name[1:]) for name in items)
+    vsop.save(tmp_path / "sums.vsopz", {"A": found, "S": sums, "Z": u.value(0)})
+    other = Universe()
+    other.symbols(u.order[::-1])
+    for universe in (u, other):
+        restored = vsop.restore(tmp_path / "sums.vsopz", universe).registers
+        assert (restored["S"].total_val(), restored["Z"]) == (2**59 * (2**60 - 1), 0)
+        assert restored["S"].where_weight("==", number) == restored["A"]
 
 
 @pytest.mark.parametrize("build", [by_steps, by_one_sum, by_one_product])

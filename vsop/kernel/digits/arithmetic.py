@@ -14,7 +14,16 @@ import cython
 
 from vsop.errors import VsopError
 from vsop.kernel.ops.measures import weight_range
-from vsop.kernel.ops.termwise import Outcome, Rule, broadcast, combine, negabinary, plain, total
+from vsop.kernel.ops.termwise import (
+    Outcome,
+    Rule,
+    broadcast,
+    combine,
+    negabinary,
+    plain,
+    total,
+    with_weight,
+)
 from vsop.kernel.store.manager import Digits
 from vsop.limits import MAX_WEIGHT_BITS
 
@@ -25,6 +34,7 @@ else:
 
 Either = Digits | int  # a value as digits, or as the node of a diagram with weights in its leaves
 LARGEST_IN_COLUMN = 16
+LARGEST_SHORT_DIVISOR = 1 << 12
 
 
 def places_of(store: Store, f: int) -> int:
@@ -173,12 +183,41 @@ def magnitudes(store: Store, f: Digits) -> tuple[Digits, int]:
 
 
 def divided(store: Store, f: Digits, divisor: int) -> Digits:
-    """Each weight divided by a number, toward zero: long division of all terms at once."""
+    """Each weight divided by a number, toward zero."""
+    if not f:
+        return f
+    if abs(divisor) <= LARGEST_SHORT_DIVISOR:
+        return _short_division(store, f, divisor)
+    return _long_division(store, f, divisor)
+
+
+def _short_division(store: Store, f: Digits, divisor: int) -> Digits:
+    """From the top digit down, with remainders that are few enough to be leaves."""
+    columns, rest = [], ZERO
+    for digit in f[::-1]:
+        rest = combine(store, Rule.ADD, with_weight(store, Rule.MULTIPLY, rest, -2), digit)
+        columns.append(with_weight(store, Rule.DIVIDE, rest, divisor))
+        taken = with_weight(store, Rule.MULTIPLY, columns[len(columns) - 1], divisor)
+        rest = combine(store, Rule.SUBTRACT, rest, taken)
+    # A remainder whose sign is not that of the weight means one step too far from zero.
+    positive, negative = by_sign(store, f)
+    below = combine(
+        store, Rule.KEEP, positive, with_weight(store, Rule.FILTER + Outcome.LESS, rest, 0)
+    )
+    above = combine(
+        store, Rule.KEEP, negative, with_weight(store, Rule.FILTER + Outcome.GREATER, rest, 0)
+    )
+    back = combine(store, Rule.SUBTRACT, above, below)
+    last = combine(store, Rule.ADD if divisor > 0 else Rule.SUBTRACT, columns.pop(), back)
+    return carried(store, [last, *columns[::-1]])
+
+
+def _long_division(store: Store, f: Digits, divisor: int) -> Digits:
+    """Takes the divisor times each power of two from all the weights that it fits in."""
     rest, negative = magnitudes(store, f)
-    parts = []
+    terms, parts = terms_of(store, f), []
     unit = 1 << (extreme(store, rest, True) // abs(divisor)).bit_length()
     while unit := unit >> 1:
-        terms = terms_of(store, rest)
         less = subtracted(store, rest, spread(store, terms, unit * abs(divisor)))
         fits = combine(store, Rule.DROP, terms, by_sign(store, less)[1])
         rest = selected(store, fits, less, rest)
