@@ -6,7 +6,7 @@ from oracle import families
 from vsop import Calculator, Universe, VsopError, explain, explain_recommend, recommend
 from vsop.explanation.recursion_rules import OPERATIONS
 from vsop.language.registry import METHODS
-from vsop.language.run.expressions import OPERATORS
+from vsop.language.run.operators import OPERATORS
 
 PAPER = "C_alpha = a b c + 2 b c + c + 2 d e + 3 e; C_beta = a c + a b d; D = a c\n"
 ON_SYMBOLS = ("Onset", "Offset", "Change")

@@ -8,8 +8,8 @@ import pytest
 from vsop import Calculator, VsopError
 from vsop.guide.topics import sections
 from vsop.language.registry import COMMANDS, FUNCTIONS, METHODS, SWITCHES
-from vsop.language.run.expressions import OPERATORS
-from vsop.language.syntax.lexer import BLOCK_WORDS, STATEMENT_WORDS
+from vsop.language.run.operators import OPERATORS
+from vsop.language.syntax.words import BLOCK_WORDS, STATEMENT_WORDS
 from vsop.workspace.output import Output
 
 

@@ -8,7 +8,7 @@ from vsop import Calculator, VsopError
 from vsop.language import registry
 from vsop.language.registry import Clause, Command, Kind, operand
 from vsop.language.run import arguments as kinds
-from vsop.language.syntax import lexer
+from vsop.language.syntax import words
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def given(monkeypatch):
     monkeypatch.setitem(registry.MEASURES, "sum", None)
     registry.Entry(registry.MEASURES, "sum", "W", "", "")(lambda f, _, bound, w: f * w + bound)
     Command("explain this probe", "", "", record, clauses)(calls.append)
-    lexer.keywords.cache_clear()
+    words.keywords.cache_clear()
 
     def run(text):
         Calculator().run(f"symbol a b c; N = 4; explain this probe {text}")
@@ -38,7 +38,7 @@ def given(monkeypatch):
         return next(iter(call.options.values()), call.operand)
 
     yield run
-    lexer.keywords.cache_clear()
+    words.keywords.cache_clear()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vsop import Calculator, VsopError
-from vsop.language.syntax.lexer import Lexer
 
 
 def run(script):
@@ -102,7 +101,6 @@ def test_forms(script, shown):
         ("a.Restrict()", ")", "takes an argument"),
         ("a.Restrict", "", "takes an argument"),
         ("{a, b,}", "}", "last comma"),
-        ("F[1]", "[", "only a symbol"),
         ("F += 1", "=", "F = F + ..."),
         ("a where size => 1", "=", "write >="),
         ("a where size > 1 or size < 1", "or", "joined by and"),
@@ -111,7 +109,7 @@ def test_forms(script, shown):
         ("x[1][2]", "[", "x[I, J]"),
         ("for I = 1..2 do end", "=", "for I in 1..8"),
         ("if 1 then print 1 end", "print", "if ... do ... end"),
-        ('R = save "f"', '"f"', "no value to store"),
+        ('R = save "f"', "save", "no value to store"),
         ("recommend a from a top 2 limit 3", "limit", "has no clause limit"),
         ("recommend last 17", "last", "store its value first"),
         ("time time 1", "time", "given twice"),
@@ -148,7 +146,7 @@ def test_notes(capsys):
 @pytest.mark.parametrize(
     ("script", "note", "given"),
     [
-        ("D = a; recomend D add 1", "did you mean recommend?", True),
+        ("recomend a", "did you mean recommend?", True),
         ("F = a; R = rules F min 1", "the command rules has no value to store", True),
         ("symbol rules; R = rules x", "no value", False),
         ("R = row + 1", "no value", False),
@@ -168,7 +166,7 @@ def test_a_command_without_a_value_is_named_where_its_clauses_end_too_early():
 
 
 def test_a_hint_offers_only_what_may_follow():
-    assert failure('print "a" a').hint == ""
+    assert failure('autoexport "a" A a').hint == ""
 
 
 def test_many_keywords_in_one_term_and_many_groups():
@@ -223,26 +221,6 @@ def test_any_name_is_printed_so_that_it_reads_back(name):
     calculator["F"] = calculator.universe.symbol(name)
     calculator.run(f"assert F == {calculator.run('print F')}")
     assert calculator.universe.order == [name]
-
-
-@given(
-    st.lists(st.sampled_from([*"Aa_0+-*/=' ()#;", "x1", "0x1", "==", "'a'", "if", "print", "Lcm"]))
-)
-def test_the_short_cut_for_long_scripts_reads_lines_as_the_lexer_does(pieces):
-    def outcome(statements):
-        try:
-            return [(statement.tree, statement.texts) for statement in statements]
-        except VsopError as error:
-            return error.message
-
-    line = "".join(pieces)
-    in_full = outcome(Lexer("").statements([line]))
-    assert outcome(Lexer("").statements([""] * 100 + [line])) == in_full
-
-
-def test_an_error_late_in_a_long_script_has_its_place():
-    place = failure("A = 0\n" + "A = A + a b\n" * 100 + "A = A +  B + 1\n").place
-    assert (place.number, place.column, place.width) == (102, 9, 1)
 
 
 def test_source(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 
 from vsop import Calculator, Universe, VsopError
 from vsop.language.registry import COMMANDS, METHODS, SWITCHES
-from vsop.language.syntax.lexer import keywords
+from vsop.language.syntax.words import keywords
 from vsop.shell.diagnostics import error_text
 
 ROUNDS = int(os.environ.get("VSOP_FUZZ_ROUNDS", "1500"))

@@ -65,7 +65,7 @@ def offers(calculator, text):
         ("Fruit.hit", [".Hitting"]),
         ("C_", ["C_alpha", "C_beta"]),
         ("Fruit whe", ["where"]),
-        ("Fruit where ", ["cost", "size", "weight"]),
+        ("Fruit where ", ["cost", "size", "sum(", "weight"]),
         ("Fruit where size > 1 and we", ["weight"]),
         ("for I in 1..Fr", ["Fruit"]),
         ("for I in 1..3 do\n  print I\nen", ["end"]),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vsop.language.registry import (
     COMMANDS,
     FUNCTIONS,
+    MEASURES,
     METHODS,
     SWITCHES,
     SYMBOL_SWITCHES,
@@ -57,14 +58,21 @@ _FORMS = [
     ),
     _topic(
         "indexes [] [ ]",
-        "x[I], x[I, J]",
-        "A symbol with computed numbers in its name.",
-        "I = 3\nx[I] + x[I, I + 2]",
+        "x[I, J], R[I, J]",
+        "A symbol with computed numbers in its name; a register for each list of numbers or terms.",
+        "I = 3\nR[I] = x[I] + x[I, I + 2]\nR[3]",
+    ),
+    _topic(
+        "settings --set ${} $",
+        '"${Name}"',
+        "In any text, what vsop FILE --set Name=TEXT gave. $${Name} is just ${Name}.",
+        "",
     ),
     _topic("_", "_", "The last result that was shown.", "a + b\n_ c"),
 ]
 _PAIR = "F = 3 a + 2 b + c\nG = a + 2 b + d\n"
 _OPERATORS = [
+    _topic("** power", "F ** K", "The product of K copies of F.", "2 ** 10\n(a + b) ** 3"),
     _topic(
         "* product",
         "F G, F * G",
@@ -126,11 +134,16 @@ _OPERATORS = [
         _PAIR + "F > G ? F : G",
     ),
     _topic(
-        "where and size cost",
+        "where size cost",
         "F where weight >= 2 and size < 3",
-        "Keeps the terms whose weight, size or cost passes, with their weights. "
-        "All six comparisons work.",
+        "Keeps the terms whose measures pass, with their weights. All six comparisons work.",
         "F = 3 a b c + 2 a b + c\nF where weight >= 2 and size < 3",
+    ),
+    _topic(
+        "and or not conditions",
+        "A and not (B or C)",
+        "Join the conditions of if, while and assert, and work out no more of them than needed.",
+        'F = 0\nif not F or F.MaxVal / F.Count > 2 do print "empty or heavy" end',
     ),
 ]
 _STATEMENTS = [
@@ -142,10 +155,10 @@ _STATEMENTS = [
     ),
     _topic(
         "print",
-        'print [/switch] F, print "text"',
-        "Shows all terms of a value, or some text. A leading ? means the same. "
+        'print [/switch] F, print "text", F, ...',
+        "Shows all terms of a value; or texts and values on one line. A leading ? means the same. "
         "For the other formats, see help switches.",
-        'print "two terms:"\nprint (a + b) c',
+        'F = (a + b) c\nprint F\nprint "terms:", F.Count',
     ),
     _topic(
         "symbol groups costs",
@@ -156,13 +169,26 @@ _STATEMENTS = [
     )._replace(parts=tuple((f"/{name}", text) for name, text in SYMBOL_SWITCHES.items())),
     _topic(
         "for in do end .. loops",
-        "for I in 1..8 do ... end",
-        "Runs statements for each whole number of a range, on one line or many.",
-        "F = 1\nfor I in 1..3 do F = F (1 + x[I]) end\nF",
+        "for I in 1..8 do ... end, for T in F do ... end",
+        "Runs statements for each whole number of a range, or for each term at weight 1.",
+        "F = 0\nfor I in 1..2 do F = F + I x[I] end\nfor T in F do print T end",
     ),
     _topic(
-        "if else",
-        "if C do ... else ... end",
+        "while break continue",
+        "while C do ... end",
+        "Repeats while C is not 0. break leaves any loop, and continue starts its next round.",
+        "N = 1\nwhile N < 100 do N = 2 N end\nN",
+    ),
+    _topic(
+        "def return function",
+        "def Name(F, K) do ... return X end",
+        "Defines a function, called as Name(G, 2). It may read any register, but those that it "
+        "sets are its own.",
+        "def Fact(N) do\n  if N == 0 do return 1 end\n  return N Fact(N - 1)\nend\nFact(20)",
+    ),
+    _topic(
+        "if elif else",
+        "if C do ... elif C do ... else ... end",
         "Runs statements if C is not 0. Comparisons here are of whole values.",
         'if a + b == b + a do print "equal" else print "different" end',
     ),
@@ -201,13 +227,20 @@ def _command_topic(command: Command) -> Topic:
     return Topic((command.name,), command.usage(), command.summary, command.example, tuple(parts))
 
 
+def _with_measures(topic: Topic) -> Topic:
+    measures = [
+        (m.name + (m.parameter and f"({m.parameter})"), m.summary) for m in MEASURES.values()
+    ]
+    return topic._replace(parts=tuple(measures)) if topic.names[0] == "where" else topic
+
+
 def sections() -> dict[str, list[Topic]]:
     """All topics, by the name of their section. Operators go from the tightest to the loosest."""
     return {
         "commands": [_command_topic(command) for command in COMMANDS.values()],
         "statements": _STATEMENTS,
         "forms": _FORMS,
-        "operators": _OPERATORS,
+        "operators": [_with_measures(topic) for topic in _OPERATORS],
         "methods": [
             Topic((f".{name}",), f"F.{name}{m.parameter and f'({m.parameter})'}", *_told(m))
             for name, m in sorted(METHODS.items())

@@ -79,7 +79,7 @@ def text_kind(placeholder: str) -> Kind:
 
 NEW_FILE = text_kind("FILE")
 INTO = Clause(
-    "into", NEW_FILE, "Writes the table to a .csv, .json or .parquet file, or as a chart."
+    "into", NEW_FILE, "Writes the table to a .csv, .json, .parquet or .xlsx file, or a chart."
 )
 
 

@@ -12,9 +12,9 @@ from prompt_toolkit.document import Document
 
 from vsop.algebra.names import quote
 from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS, SWITCHES, SYMBOL_SWITCHES
-from vsop.language.syntax.lexer import GRAMMAR_WORDS
 from vsop.language.syntax.parser import expected_after
 from vsop.language.syntax.tree import Token
+from vsop.language.syntax.words import GRAMMAR_WORDS
 from vsop.shell import typed
 from vsop.shell.calculator import Calculator
 
@@ -57,6 +57,7 @@ class _Cursor:
 
     def __init__(self, calculator: Calculator, document: Document) -> None:
         self._workspace = calculator.workspace
+        self._declared = calculator.declared
         self._following = document.current_char
         self._before = document.text_before_cursor
         line = document.current_line_before_cursor
@@ -68,7 +69,7 @@ class _Cursor:
     def _start_at(self, word: str) -> None:
         self._word = word
         self._earlier = self._before[: len(self._before) - len(word)]
-        reading = typed.read_open(self._earlier, self._workspace.declared_keywords)
+        reading = typed.read_open(self._earlier, self._declared)
         self._lexer, self._failed = reading.lexer, reading.failed
         self._kinds = tuple(token.kind for token in self._lexer.tokens)
 
@@ -143,8 +144,11 @@ class _Cursor:
     def _second_words(self) -> Iterator[Completion]:
         """What follows a word, such as `load`, that is no command alone."""
         words = self._earlier.replace(";", " ").replace("=", " ").split()
-        pairs = [(name.partition(" "), command) for name, command in COMMANDS.items()]
-        return self._offer({two: c.summary for (one, _, two), c in pairs if [one] == words[-1:]})
+        names = [(name.rpartition(" "), command) for name, command in COMMANDS.items()]
+        offers = {last: c.summary for (first, _, last), c in names if first == " ".join(words[-2:])}
+        return self._offer(
+            offers or {last: c.summary for (first, _, last), c in names if [first] == words[-1:]}
+        )
 
     def _clauses(self) -> dict[str, str]:
         command = self._lexer.command
@@ -174,7 +178,7 @@ class _Cursor:
             given = [token.text for token in self._command_tokens()[1:]]
             yield from self._offer(topic_summaries(given))
         elif self._kinds[-1] in ("COMMAND", "CLAUSE") or kind.placeholder.endswith("..."):
-            yield from self._offer(dict.fromkeys(kind.choices, ""))
+            yield from self._offer({re.sub(r"\(.*", "(", choice): "" for choice in kind.choices})
         if self._argument_due():
             yield from self._texts(self._word, quoted=not self._in_source())
         else:
@@ -184,7 +188,7 @@ class _Cursor:
         """Keywords, registers and items, as far as the grammar allows them here."""
         tokens = self._lexer.tokens
         last = tokens[-1].text.split()[-1] if self._kinds[-1:] == ("NAMES",) else ""
-        after_condition = last == "and" and "MEASURE" in self._kinds
+        after_condition = "MEASURE" in self._kinds and (last == "and" or self._kinds[-1] == "ALSO")
         if after_condition or (last == "where" and last not in self._workspace.universe):
             yield from self._offer(
                 {m.name + "(" * bool(m.parameter): m.summary for m in MEASURES.values()}
@@ -192,14 +196,23 @@ class _Cursor:
             return
         # LALR tables allow a few kinds that fail at once, so each is tried.
         due = {kind for kind in expected_after(self._kinds) if expected_after((*self._kinds, kind))}
-        words = {kind.lower(): "" for kind in due if kind.lower() in GRAMMAR_WORDS}
+        spelt = {
+            "and" if kind == "ALSO" else kind.lower() for kind in due if self._lexer.allows(kind)
+        }
+        words = dict.fromkeys(spelt & GRAMMAR_WORDS, "")
         if "CLAUSE" in due and not self._argument_due():
             words |= self._clauses()
+        if self._lexer.expects is not None and self._argument_due():
+            words |= dict.fromkeys(self._lexer.expects.choices, "")
         if "COMMAND" in due:
-            assigned = self._kinds[-1:] == ("ASSIGN",)
+            assigned = self._kinds[-1:] in (("ASSIGN",), ("IN",), ("RETURN",))
             words |= {c.name: c.summary for c in COMMANDS.values() if c.has_value or not assigned}
         if "REGISTER" in due:
-            words |= dict.fromkeys(self._workspace.registers, "register")
+            stems = (name.partition("[") for name in self._workspace.registers)
+            words |= {stem + bracket: "register" for stem, bracket, _ in stems}
+            words |= {token.text: "register" for token in tokens if token.kind == "REGISTER"}
+        if "CALL" in due and "REGISTER" in due:
+            words |= {f"{name}(": f.usage for name, f in self._workspace.functions.items()}
         if "FUNCTION" in due and self._word[:1].isupper():
             words |= {f"{name}(": function.summary for name, function in FUNCTIONS.items()}
         yield from self._offer(words)

@@ -35,6 +35,7 @@ def error_text(error: VsopError) -> str:
     lines = [_shown(f"{where}error: {error.message}")]
     if place:
         lines += _excerpt(place)
+    lines += map(_shown, getattr(error, "__notes__", ()))  # the calls that led there
     if error.hint:
         lines.append("hint: " + "\n".join(map(_shown, error.hint.split("\n"))))
     return "\n".join(lines)

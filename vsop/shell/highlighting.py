@@ -9,7 +9,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.styles import Style
 
-from vsop.language.syntax.lexer import keywords
+from vsop.language.syntax.words import keywords
 from vsop.shell import typed
 from vsop.shell.calculator import Calculator
 
@@ -32,10 +32,10 @@ STYLE = Style.from_dict(
 _CLASSES = {
     kind: name
     for name, kinds in {
-        "keyword": "COMMAND",
+        "keyword": "COMMAND ALSO",
         "clause": "CLAUSE SWITCH MEASURE",
         "register": "REGISTER AMOUNT_REGISTER",
-        "method": "METHOD METHOD_CALL FUNCTION",
+        "method": "METHOD METHOD_CALL FUNCTION CALL",
         "number": "INTEGER NUMBER",
         "string": "STRING WORD",
         "quoted": "QUOTED",
@@ -71,5 +71,5 @@ class Highlighter(Lexer):
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         """The styled pieces of a line, by its number."""
-        lines = highlighted(document.text, self._calculator.workspace.declared_keywords)
+        lines = highlighted(document.text, self._calculator.declared)
         return lambda row: lines[row] if row < len(lines) else []

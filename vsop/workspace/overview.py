@@ -23,11 +23,14 @@ def _start(text: str) -> str:
 
 
 def register_table(workspace: Workspace) -> Table:
-    """Each register, with its size and the start of its value."""
-    rows = [
+    """Each register, with its size and the start of its value; then each function."""
+    rows: list[tuple[object, ...]] = [
         (name, value.count(), value.node_count(), glimpse(value))
         for name, value in workspace.registers.items()
         if name != "_"
+    ]
+    rows += [
+        (function.usage, None, None, "a function") for function in workspace.functions.values()
     ]
     notes = [] if rows else ["no register is set; set one with F = a b + c"]
     return Table(("register", "terms", "nodes", "value"), rows, notes=notes)

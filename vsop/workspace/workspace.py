@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from vsop.algebra.names import quote
 from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError, nearest
+from vsop.workspace.functions import Definition
 from vsop.workspace.output import Output
 from vsop.workspace.spelling import spelling_of
 
@@ -43,6 +44,7 @@ class Workspace:
         self.universe = universe
         self.output = output
         self.registers: dict[str, Value] = {}
+        self.functions: dict[str, Definition] = {}
         self.new_on_top = False
         self.declared_keywords: dict[str, bool] = {}
         self.script: str | None = None

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import integer_text, printable, quote
 from vsop.algebra.value import Value
-from vsop.errors import SLIP, VsopError, nearest, suggestion
-from vsop.language.registry import COMMANDS, NEW_FILE, Clause, Command, Kind, text_kind
+from vsop.errors import VsopError, suggestion
+from vsop.language.registry import NEW_FILE, Clause, Command, Kind, text_kind
 from vsop.language.run.expressions import Evaluator
+from vsop.language.run.namer import NewName
+from vsop.language.run.typos import refuse_misspelt_clause
 from vsop.language.syntax.tree import Tree
 from vsop.limits import MAX_CLAUSE_DIGITS
 from vsop.workspace.workspace import Workspace
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
 
-_AMOUNTS = ("NUMBER", "AMOUNT_REGISTER", "bracketed")
+_COMPUTED = ("AMOUNT_REGISTER", "element", "bracketed")
+_AMOUNTS = ("NUMBER", *_COMPUTED)
 _LITERALS = ("STRING", "WORD", "NUMBER", "AMOUNT_REGISTER", "RANGE", "COMPARISON")
 
 
@@ -89,7 +91,7 @@ class Argument:
 
     def words(self) -> list[str]:
         """Words, with or without double quotes."""
-        return [self.evaluator.text(part).strip('"') for part in self.each(*_LITERALS)]
+        return [self._unquoted(part) for part in self.each(*_LITERALS)]
 
     def numbers(self, *, percent: bool = False) -> list[Any]:
         """Integers and `Decimal`s; and, if allowed, percentages as `Fraction`s."""
@@ -133,11 +135,15 @@ class Argument:
 
     def label(self, part: Tree) -> str:
         """One part as text: in double quotes, a bare word, or a number as typed or computed."""
-        if part.type in ("AMOUNT_REGISTER", "bracketed"):
+        if part.type in _COMPUTED:
             return integer_text(self.number(part))
         if part.type not in ("STRING", "NUMBER", "WORD"):
             raise self.error(part)
-        return self.evaluator.text(part).strip('"')
+        return self._unquoted(part)
+
+    def _unquoted(self, part: Tree) -> str:
+        text = self.evaluator.text(part)
+        return text[1:-1] if part.type == "STRING" else text
 
     def labels(self) -> list[str]:
         """Texts in double quotes, and numbers as text."""
@@ -181,34 +187,11 @@ class Argument:
         return node
 
     def _refuse_misspelt_clause(self) -> None:
-        # Otherwise `recommend D form F` would be the product of D, a new symbol and F.
-        tokens = self.evaluator.statement.tokens[self.node.first : self.node.last + 1]
-        for place, token in enumerate(tokens):
-            if token.kind != "NAMES":
-                continue
-            following = tokens[place + 1].kind if place + 1 < len(tokens) else ""
-            words = [*re.finditer(r"\w+", token.text)]
-            for number, found in enumerate(words):
-                word = found[0]
-                if word in self.workspace.universe:
-                    continue
-                due = "NAMES" if number + 1 < len(words) else following
-                inner = (place or number) and due in ("NAMES", "QUOTED", "BRACE_OPEN")
-                if due in ("INTEGER", "REGISTER", "STRING") or (
-                    inner and nearest(word, self.command.clauses, SLIP)
-                ):
-                    hint = suggestion(word, self.command.clauses)
-                    if word in COMMANDS and COMMANDS[word].has_value:
-                        hint = f"store its value first: D = {word} ..."
-                    raise VsopError(
-                        f"{self.command.name} has no clause {word}",
-                        hint or f"usage: {self.command.usage()}",
-                        token.line.place(token.column + found.start(), len(word)),
-                    )
+        refuse_misspelt_clause(self.evaluator, self.command, self.node)
 
     def value(self) -> Value:
         """The value of an expression."""
-        return self.evaluator.value(self.expression())
+        return self.evaluator.value_where(NewName.CHECKED, self.expression())
 
     def values(self) -> list[tuple[str, Value]]:
         """The values of expressions between commas, each with its source."""
@@ -218,24 +201,25 @@ class Argument:
         parts = [part for part in self.parts if part.type != "COMMA"]
         if text := next((part for part in parts if part.type == "STRING"), None):
             raise self.error(text)
-        return [(self.evaluator.statement.text(part), self.evaluator.value(part)) for part in parts]
+        source, value = self.evaluator.statement.text, self.evaluator.value_where
+        return [(source(part), value(NewName.CHECKED, part)) for part in parts]
 
     def record(self) -> Value:
         """The value of an expression for item sets. A new item gets a note."""
-        universe = self.workspace.universe
-        known = len(universe)
-        value = self.value()
+        evaluator, universe = self.evaluator, self.workspace.universe
+        if self.source == "all":
+            raise VsopError(f"{self.command.name} takes one record", "as an item, write 'all'")
+        known, noted = len(universe), len(evaluator.new_names)
+        value = evaluator.value_where(NewName.IN_RECORD, self.expression())
         if value.is_constant() and abs(int(value)) > 1:
             raise VsopError(
                 f"{self.source} is the number {value}, not a set of items",
-                "items that are named by numbers go in braces, as in {50, 9}",
+                "write row 7 for a row, and {50, 9} for items that are named by numbers",
             )
         for name in universe.names[known + 1 :][:5]:
-            near = self.workspace.range_hint(name) or suggestion(
-                quote(name), map(quote, universe.names[1 : known + 1])
-            )
+            near = suggestion(quote(name), map(quote, universe.names[1 : known + 1]))
             self.workspace.output.note(f"{quote(name)} is a new item{near and ': '}{near}")
-        self.evaluator.new_names.clear()
+        del evaluator.new_names[noted:]
         return value
 
     def names(self) -> list[str]:

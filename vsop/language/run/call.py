@@ -11,11 +11,15 @@ from vsop.language.registry import Clause, command_named
 from vsop.language.run.arguments import FLAG, Argument
 from vsop.language.run.expressions import Evaluator
 from vsop.language.syntax.tree import Statement, Tree
+from vsop.workspace.functions import Definition
 from vsop.workspace.workspace import Workspace
 
 
 class Reviewer(Protocol):
     """Follows the statements that are run, as a tutor does."""
+
+    def takes(self, statement: Statement) -> bool:
+        """Whether it has dealt with a statement itself, which is then not run."""
 
     def review(self, statement: Statement) -> None:
         """Looks at a statement that has just run."""
@@ -29,6 +33,11 @@ class Runner(Protocol):
 
     workspace: Workspace
     tutor: Reviewer | None
+    settings: dict[str, str]
+    parsed_functions: dict[str, tuple[Definition, Statement, Tree, list[str]]]
+
+    def parse_definition(self, name: str, definition: Definition) -> Statement:
+        """The `def` that a function's text spells."""
 
     def execute(self, lines: Iterable[str], source: str = "") -> None:
         """Runs some statements."""

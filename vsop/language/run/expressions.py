@@ -2,85 +2,64 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any, cast
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, cast
 
-from vsop.algebra.names import integer_text, read_integer, unquote
+from vsop.algebra.names import integer_text, quote, read_integer
 from vsop.algebra.value import Relation, Value
-from vsop.errors import VsopError, suggestion
-from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS
-from vsop.language.syntax.tree import Statement, Tree
-from vsop.limits import MAX_SYMBOLS, MAX_WEIGHT_BITS
-from vsop.workspace.workspace import Workspace
+from vsop.errors import VsopError
+from vsop.language.registry import FUNCTIONS, MEASURES, METHODS
+from vsop.language.run.namer import NAME_TYPES, Namer, NewName
+from vsop.language.run.operators import ON_INTEGERS, OPERATORS
+from vsop.language.run.scope import Result
+from vsop.language.syntax.scanner import sum_words
+from vsop.language.syntax.tree import Tree
+from vsop.limits import MAX_WEIGHT_BITS
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "%": operator.mod,
-    "@": operator.matmul,
-    "|": operator.or_,
-    "&": operator.and_,
-    "^": operator.xor,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_NAMES = ("NAMES", "QUOTED", "indexed")
+# How `F >= 2` is taken, which in VSOP compares only the empty term with 2. After `return`, two
+# numbers compare as in a condition, and all else as in a bare expression.
+REFUSED, NOTED, RETURNED, WHOLE = "refused", "noted", "returned", "whole values"
 
-# How `F >= 2` is taken, which in VSOP compares only the empty term with 2.
-REFUSED, NOTED, WHOLE = "refused", "noted", "whole values"
+_VSOP_METHODS = ("Terms", "PermitSym", "FreqPat")  # how those start that take a number
 
 
-class Evaluator:
+@cache
+def _sum_builder() -> Callable[..., int]:
+    from vsop.kernel.codecs.plain_sums import written_sum
+
+    return written_sum
+
+
+class Evaluator(Namer):
     """Has a method for each rule of the grammar that gives a value.
 
     Attributes:
-        comparisons: `REFUSED`, `NOTED` or `WHOLE`.
-        new_names: The symbols that expressions have declared on the spot.
+        comparisons: `REFUSED`, `NOTED`, `RETURNED` or `WHOLE`.
     """
 
-    def __init__(self, workspace: Workspace, statement: Statement) -> None:
-        self.workspace = workspace
-        self.universe = workspace.universe
-        self.statement = statement
-        self.texts = statement.texts
-        self.comparisons = REFUSED
-        self.new_names: list[str] = []
-        self._must_be_known = False
+    comparisons = REFUSED
 
-    def text(self, node: Tree) -> str:
-        """The text of a node's first token."""
-        return self.texts[node.first]
-
-    @contextmanager
-    def at(self, node: Tree) -> Iterator[None]:
-        """Errors inside that have no place yet point at `node`."""
+    def result(self, node: Tree) -> Result:
+        """The value of an expression, which for a constant may be an integer."""
         try:
-            yield
+            return self.EXPRESSIONS[node.type](self, node)
         except VsopError as error:
             error.place = error.place or self.statement.place(node)
             raise
 
     def value(self, node: Tree) -> Value:
         """The value of an expression."""
-        try:
-            return _RULES[node.type](self, node)
-        except VsopError as error:
-            error.place = error.place or self.statement.place(node)
-            raise
+        result = self.result(node)
+        return self.universe.term((), result) if isinstance(result, int) else result
 
     def integer(self, node: Tree) -> int:
         """The value of an expression that must be a constant."""
-        value = self.value(node)
+        result = self.result(node)
+        if isinstance(result, int):
+            return result
         with self.at(node):
-            return int(value)
+            return int(result)
 
     def amount(self, node: Tree, *, percent: bool = False) -> Any:
         """An integer or a `Decimal`; or, if allowed, a percentage as a `Fraction`."""
@@ -89,7 +68,7 @@ class Evaluator:
         text = self.text(node)
         with self.at(node):
             if text.lstrip("-").isdigit() or text.lstrip("-")[1:2] in ("x", "X", "b", "B"):
-                return _literal(text.lstrip("-")) * (-1 if text[0] == "-" else 1)
+                return self._literal(text.lstrip("-")) * (-1 if text[0] == "-" else 1)
             from fractions import Fraction
 
             from vsop.algebra.decimals import exact_decimal
@@ -100,250 +79,89 @@ class Evaluator:
                 raise VsopError("a percentage has no meaning here")
             return Fraction(exact_decimal(text[:-1])) / 100
 
-    def spelt(self, node: Tree) -> list[str]:
-        """The names that a run, a quoted name, an indexed name or a number in braces spells."""
-        text = self.texts[node.first]
-        if node.type == "QUOTED":
-            if not text.isascii() and any("\udc80" <= letter <= "\udcff" for letter in text):
-                from vsop.language.syntax.slips import not_utf8
+    def register_name(self, node: Tree) -> str:
+        """Such as `F`, or `R[1, 2]` with its indexes worked out."""
+        name = self.texts[node.first]
+        if node.type != "element":
+            return name
+        return f"{name}[{', '.join([self._index(part) for part in node.children[2::2]])}]"
 
-                raise not_utf8(self.statement.place(node))
-            return [unquote(text)]
-        if node.type == "indexed":
-            return [text + "_".join(integer_text(self.integer(i)) for i in node.children[2::2])]
-        names = text.split()
-        if len(names) > MAX_SYMBOLS:
-            raise VsopError(f"this is past the limit of {MAX_SYMBOLS:,} symbols")
-        return names
-
-    def names(self, node: Tree) -> list[str]:
-        """Like `spelt`, declaring the names that are new."""
-        names = self.spelt(node)
-        known = self.universe.numbers
-        for name in names:
-            if name not in known:
-                with self.at(node):
-                    if self._must_be_known:
-                        raise self.workspace.unknown_item(name)
-                    self.workspace.declare(name, bare=node.type == "NAMES")
-                self.new_names.append(name)
-        return names
-
-    def mentioned(self, node: Tree) -> list[str]:
-        """The symbols of an expression, all declared already: as written, where it only lists them.
-
-        Listing is not evaluating: the product of two symbols of one exclusive group is zero.
-        """
-        self._must_be_known = True
+    def _index(self, node: Tree) -> str:
+        outer, self.new_name = self.new_name, NewName.REFUSED
         try:
-            if node.type in _NAMES:
-                return self.names(node)
-            if node.type == "item_set":
-                return self._items(node)
-            signs = {self.text(sign) for sign in node.children[1::2]}
-            if node.type == "product" or (node.type == "sum" and signs <= {"+", "|"}):
-                parts = node.children if node.type == "product" else node.children[::2]
-                return [name for part in parts for name in self.mentioned(part)]
-            if node.type == "bracketed":
-                return self.mentioned(node.children[1])
-            if node.type == "INTEGER":
-                hint = f"an item that is named by a number goes in braces: {{{self.text(node)}}}"
-                raise VsopError("a number is no item", hint, self.statement.place(node))
-            return list(self.value(node).support())
+            index = self.result(node)
         finally:
-            self._must_be_known = False
+            self.new_name = outer
+        if isinstance(index, int) or index.is_constant():
+            return integer_text(int(index))
+        if index.count() != 1 or index.total_val() != 1:
+            message = f"an index is a number or one term, not {index}"
+            raise VsopError(message, "", self.statement.place(node))
+        return " ".join(map(quote, sorted(index.support())))  # whatever the symbols' order
+
+    # Atoms
 
     def _term(self, node: Tree) -> Value:
         return self.universe.term(self.names(node))
 
-    def _integer(self, node: Tree) -> Value:
-        return self.universe.term((), _literal(self.text(node)))
+    def _written_sum(self, node: Tree) -> Value:
+        universe, words = self.universe, sum_words(self.texts[node.first])
+        written_sum = _sum_builder()
+        try:
+            root = universe.manager.apply(written_sum, words, universe.numbers)
+        except KeyError:
+            for word in words:
+                if word[0].islower() and word not in universe:
+                    self.new_symbol(word, "NAMES")
+            root = universe.manager.apply(written_sum, words, universe.numbers)
+        return Value(universe, root)
 
-    def _register(self, node: Tree) -> Value:
-        name = self.texts[node.first]
-        registers = self.workspace.registers
-        if name in registers:
-            return registers[name]
-        if name == "_":
-            raise VsopError("there is no last result yet")
-        hint = suggestion(name, [*registers, *FUNCTIONS])
-        if name in self.universe or not hint:
-            hint = f"set it first with {name} = ..., or quote it as an item: '{name}'"
-        if name.lower() in COMMANDS or name.lower() in ("print", "symbol"):
-            hint = f"commands are in lower case: {name.lower()}"
-        raise VsopError(f"there is no register {name}", hint)
+    def _integer(self, node: Tree) -> int:
+        text = self.texts[node.first]
+        return int(text) if len(text) < 3 else self._literal(text)
 
-    def _bracketed(self, node: Tree) -> Value:
-        return self.value(node.children[1])
+    def _literal(self, digits: str) -> int:
+        if len(digits) > (MAX_WEIGHT_BITS // 3 if digits.isdigit() else MAX_WEIGHT_BITS + 2):
+            raise VsopError(f"this number is past the limit of {MAX_WEIGHT_BITS:,} bits")
+        return self._weight(read_integer(digits))
 
-    def _items(self, braces: Tree) -> list[str]:
-        names: list[str] = []
-        for part in braces.children:
-            if part.type == "BRACE_CLOSE":
-                break
-            if part.type in (*_NAMES, "INTEGER"):
-                if part.type == "NAMES" and len(words := self.spelt(part)) > 1:
-                    hint = f"write {', '.join(words)}; or '{' '.join(words)}' for one item"
-                    raise VsopError("items in braces need commas", hint, self.statement.place(part))
-                names += self.names(part)
-        return names
+    def _weight(self, number: int) -> int:
+        """The number, if the store would take it."""
+        if number.bit_length() > MAX_WEIGHT_BITS:
+            self.universe.term((), number)
+        return number
+
+    def _register(self, node: Tree) -> Result:
+        return self.read(self.texts[node.first])
+
+    def _element(self, node: Tree) -> Result:
+        return self.read(self.register_name(node))
+
+    def _bracketed(self, node: Tree) -> Result:
+        return self.result(node.children[1])
 
     def _item_set(self, node: Tree) -> Value:
-        return self.universe.term(self._items(node))
-
-    def _no_terms(self, node: Tree) -> Value:
-        return self.universe.value(0)
+        return self.universe.term(self.items(node))
 
     def _family(self, node: Tree) -> Value:
         terms = []
         for member in node.children[1::2]:
-            names = self._items(member)
-            weighted = member.children[-2].type == "COLON"
-            terms.append(
-                self.universe.term(names, self.integer(member.children[-1]) if weighted else 1)
-            )
+            names = self.items(member)
+            weight = self.integer(member.children[-1]) if member.children[-2].type == "COLON" else 1
+            terms.append(self.universe.term(names, weight))
         return self.universe.sum(terms)
 
     def _function(self, node: Tree) -> Value:
         literals = [
-            self.text(part)[1:-1] if part.type == "STRING" else _literal(self.text(part))
+            self.text(part)[1:-1] if part.type == "STRING" else self._integer(part)
             for part in node.children[2:-1]
         ]
         return cast(Value, FUNCTIONS[self.text(node)].run(self.workspace, *literals))
 
-    def _methods(self, node: Tree) -> Value:
-        value = self.value(node.children[0])
-        for position, part in enumerate(node.children):
-            if part.type in ("METHOD", "METHOD_CALL"):
-                argument = (
-                    [self.value(node.children[position + 2])] if part.type != "METHOD" else []
-                )
-                with self.at(part):
-                    value = self.call(self.text(part)[1:], value, *argument)
-        return value
-
-    def call(self, name: str, value: Value, *argument: Value) -> Value:
-        """Applies a method."""
-        method = METHODS[name]
-        given = [self._number_for(name, *argument)] if method.parameter == "k" else argument
-        return self.universe.value(method.run(value, *given))
-
-    def _number_for(self, method: str, argument: Value) -> int:
-        """VSOP's methods take the empty term's weight of any value; the others need a number."""
-        number = argument[()]
-        if not argument.is_constant():
-            message = f".{method} takes a number, not {argument}"
-            if self.comparisons != NOTED or not method.startswith(("Terms", "PermitSym")):
-                raise VsopError(message, "a register starts with a capital letter, as in K = 2")
-            self.workspace.output.note(f"{message}; it counts as {integer_text(number)}")
-        return number
-
-    def _product(self, node: Tree) -> Value:
-        return self._multiplied(node.children)
-
-    def _multiplied(self, parts: list[Tree]) -> Value:
-        # Names and numbers make one term, with no multiplication.
-        names: list[str] = []
-        weight = 1
-        factors = []
-        for part in parts:
-            if part.type in _NAMES:
-                names += self.names(part)
-            elif part.type == "INTEGER" and weight == 1:
-                weight = _literal(self.text(part))
-            else:
-                factors.append(self.value(part))
-        if names or weight != 1 or len(factors) < 2:
-            factors.insert(0, self.universe.term(names, weight))
-        return self.universe.product(factors) if len(factors) > 1 else factors[0]
-
-    def _prefixed(self, node: Tree) -> Value:
-        value = self.value(node.children[1])
-        return -value if self.text(node) == "-" else value
-
-    def _operations(self, node: Tree) -> Value:
-        """Operators of one level, left to right; a run of sums or remainders goes in one call."""
-        parts = node.children
-        if node.type == "signed" and set(map(self.text, parts[1::2])) == {"*"}:
-            return self._multiplied(parts[::2])
-        result = self.value(parts[0])
-        if len(parts) == 3 and (sign := self.texts[parts[1].first]) not in "/%":
-            return cast(Value, OPERATORS[sign](result, self.value(parts[2])))
-        position = 1
-        while position < len(parts):
-            sign = self.texts[parts[position].first]
-            family = ("+", "-") if sign in "+-" else ("%",) if sign == "%" else ()
-            end = position + 2
-            while end < len(parts) and self.text(parts[end]) in family:
-                end += 2
-            operands = [self.value(part) for part in parts[position + 1 : end : 2]]
-            if sign in "/%" and not all(operands):
-                zero = parts[position + 1 + 2 * [*map(bool, operands)].index(False)]
-                raise VsopError("division by zero", "", self.statement.place(zero))
-            if len(operands) == 1:
-                result = OPERATORS[sign](result, operands[0])
-            elif sign == "%":
-                result = result.remainder(*operands)
-            else:
-                signed = [*zip(map(self.text, parts[position:end:2]), operands, strict=True)]
-                result = self.universe.sum([result, *(f for s, f in signed if s == "+")])
-                result -= self.universe.sum(f for s, f in signed if s == "-")
-            position = end
-        return result
-
-    def _comparison(self, node: Tree) -> Value:
-        left = self.value(node.children[0])
-        for sign, part in zip(node.children[1::2], node.children[2::2], strict=True):
-            right = self.value(part)
-            with self.at(sign):
-                left = self._compare(left, cast(Relation, self.text(sign)), right)
-        return left
-
-    def _compare(self, left: Value, relation: Relation, right: Value) -> Value:
-        constants = [side for side in (left, right) if side.is_constant()]
-        if self.comparisons == WHOLE:
-            if relation in ("==", "!="):
-                return self.universe.value(OPERATORS[relation](left, right))
-            if len(constants) < 2:
-                hint = "compare a measure, such as F.Count or F.MaxVal"
-                raise VsopError(f"in if and assert, {relation} needs two numbers", hint)
-            return self.universe.value(OPERATORS[relation](int(left), int(right)))
-        if len(constants) == 1 and constants[0]:
-            mirrored = relation.translate({ord("<"): ">", ord(">"): "<"})
-            written = f"{relation if constants[0] is right else mirrored} {constants[0]}"
-            message = f"{relation} compares only the empty term with {constants[0]}"
-            hint = f"to keep terms by their weight, write F where weight {written}"
-            if self.comparisons == REFUSED:
-                raise VsopError(message, hint)
-            self.workspace.output.note(f"{message}; {hint}")
-        return left.compare(relation, right)
-
-    def _choose(self, node: Tree) -> Value:
-        condition, present, absent = [self.value(part) for part in node.children[::2]]
-        return condition.select(present, absent)
-
-    def _where(self, node: Tree) -> Value:
-        value = self.value(node.children[0])
-        for condition in node.children[2::2]:
-            measure, sign, part = condition.children
-            relation, bound = cast(Relation, self.text(sign)), self.amount(part)
-            summed = [self.known_value(inner) for inner in measure.children[2:3]]
-            with self.at(condition):
-                value = MEASURES[self.text(measure)].run(value, relation, bound, *summed)
-        return value
-
-    def known_value(self, node: Tree) -> Value:
-        """The value of an expression in which an unknown name is an error."""
-        outer, self._must_be_known = self._must_be_known, True
-        try:
-            return self.value(node)
-        finally:
-            self._must_be_known = outer
-
     def _row(self, node: Tree) -> Value:
         return self.workspace.row(self.row_key(node.children[1]))
 
-    def row_key(self, node: Tree) -> Any:
+    def row_key(self, node: Tree) -> int | str:
         """A row's number, or its id."""
         if node.type == "STRING":
             return self.text(node)[1:-1]
@@ -351,28 +169,221 @@ class Evaluator:
             raise VsopError("a row's number is whole", "", self.statement.place(node))
         return number
 
+    # Methods and filters
 
-def _literal(digits: str) -> int:
-    if len(digits) > (MAX_WEIGHT_BITS // 3 if digits.isdigit() else MAX_WEIGHT_BITS + 2):
-        raise VsopError(f"this number is past the limit of {MAX_WEIGHT_BITS:,} bits")
-    return read_integer(digits)
+    def _methods(self, node: Tree) -> Result:
+        parts = node.children
+        result = self.result(parts[0])
+        for position, part in enumerate(parts):
+            if part.type not in ("METHOD", "METHOD_CALL"):
+                continue
+            method = METHODS[self.texts[part.first][1:]]
+            try:
+                arguments: list[Result] = [self.universe.value(result)]
+                if method.parameter == "k":
+                    arguments.append(self._number_for(method.name, parts[position + 2]))
+                elif method.parameter:
+                    arguments.append(self.value_where(NewName.CHECKED, parts[position + 2]))
+                result = method.run(*arguments)
+            except VsopError as error:
+                error.place = error.place or self.statement.place(part)
+                raise
+        return result
 
+    def _number_for(self, method: str, node: Tree) -> int:
+        """VSOP's methods take the empty term's weight of any value; the others need a number."""
+        known = len(self.new_names)
+        argument = self.result(node)
+        if isinstance(argument, int) or argument.is_constant():
+            return int(argument)
+        number = argument[()]
+        message = f".{method} takes a number, not {argument}"
+        deliberate = number and len(self.new_names) == known
+        if not (method.startswith(_VSOP_METHODS) and (self.classic or deliberate)):
+            raise VsopError(message, "a register starts with a capital letter, as in K = 2")
+        self.note(f"{message}; it counts as {integer_text(number)}")
+        return number
 
-_RULES: dict[str, Callable[[Evaluator, Tree], Value]] = {
-    **dict.fromkeys(_NAMES, Evaluator._term),
-    **dict.fromkeys(("REGISTER", "AMOUNT_REGISTER"), Evaluator._register),
-    **dict.fromkeys(("sum", "meet", "signed"), Evaluator._operations),
-    "INTEGER": Evaluator._integer,
-    "bracketed": Evaluator._bracketed,
-    "item_set": Evaluator._item_set,
-    "no_terms": Evaluator._no_terms,
-    "family": Evaluator._family,
-    "function": Evaluator._function,
-    "methods": Evaluator._methods,
-    "product": Evaluator._product,
-    "prefixed": Evaluator._prefixed,
-    "comparison": Evaluator._comparison,
-    "row": Evaluator._row,
-    "choose": Evaluator._choose,
-    "where": Evaluator._where,
-}
+    def _where(self, node: Tree) -> Value:
+        value = self.value(node.children[0])
+        for condition in node.children[2::2]:
+            measure, sign, part = condition.children
+            summed = [self.known_value(inner) for inner in measure.children[2:3]]
+            relation, bound = self.text(sign), self.amount(part)
+            with self.at(condition):
+                value = MEASURES[self.text(measure)].run(value, relation, bound, *summed)
+        return value
+
+    # Arithmetic
+
+    def _product(self, node: Tree) -> Result:
+        return self._multiplied(node.children)
+
+    def _multiplied(self, parts: list[Tree]) -> Result:
+        # Names and numbers make one term, with no multiplication.
+        names: list[str] = []
+        weight = 1
+        factors = []
+        for part in parts:
+            if part.type in NAME_TYPES:
+                names += self.names(part)
+            elif isinstance(factor := self.result(part), int):
+                weight = self._weight(weight * factor)
+            else:
+                factors.append(factor)
+        if not factors:
+            return self.universe.term(names, weight) if names else weight
+        if names or weight != 1:
+            factors.insert(0, self.universe.term(names, weight))
+        return self.universe.product(factors) if len(factors) > 1 else factors[0]
+
+    def _power(self, node: Tree) -> Value:
+        return self.value(node.children[0]) ** self.integer(node.children[2])
+
+    def _prefixed(self, node: Tree) -> Result:
+        result = self.result(node.children[1])
+        return -result if self.texts[node.first] == "-" else result
+
+    def _operations(self, node: Tree) -> Result:
+        """Operators of one level, left to right; a run of sums or remainders goes in one call."""
+        parts, texts = node.children, self.texts
+        if len(parts) == 3:
+            return self._operate(self.result(parts[0]), parts[1], self.result(parts[2]), parts[2])
+        signs = [texts[part.first] for part in parts[1::2]]
+        if signs.count("*") == len(signs):
+            return self._multiplied(parts[::2])
+        result = self.result(parts[0])
+        start = 0
+        while start < len(signs):
+            sign, end = signs[start], start + 1
+            alike = ("+", "-") if sign in "+-" else ("%",) if sign == "%" else ()
+            while end < len(signs) and signs[end] in alike:
+                end += 1
+            rights = parts[2 * start + 2 : 2 * end + 2 : 2]
+            operands = [self.result(part) for part in rights]
+            if end > start + 1 and all(operands) and any(isinstance(f, Value) for f in operands):
+                result = self._run_of(result, signs[start:end], operands)
+            else:
+                for place, operand in enumerate(operands, start):
+                    result = self._operate(
+                        result, parts[2 * place + 1], operand, parts[2 * place + 2]
+                    )
+            start = end
+        return result
+
+    def _run_of(self, first: Result, signs: list[str], operands: list[Result]) -> Value:
+        if signs[0] == "%":
+            return self.universe.value(first).remainder(*operands)
+        signed = [*zip(signs, operands, strict=True)]
+        total = self.universe.sum([first, *(f for sign, f in signed if sign == "+")])
+        return total - self.universe.sum(f for sign, f in signed if sign == "-")
+
+    def _operate(self, left: Result, operator: Tree, right: Result, source: Tree) -> Result:
+        sign = self.texts[operator.first]
+        if sign in "/%" and not right:
+            raise VsopError("division by zero", "", self.statement.place(source))
+        if sign == "^":
+            self._refuse_power(left, operator, right)
+        if isinstance(left, int):
+            if isinstance(right, int) and sign in ON_INTEGERS:
+                return self._weight(ON_INTEGERS[sign](left, right))
+            left = self.universe.term((), left)
+        return cast(Value, OPERATORS[sign](left, right))
+
+    def _refuse_power(self, left: Result, operator: Tree, right: Result) -> None:
+        """`^` ignores weights, so with a number other than 0 or 1 a power was meant."""
+        base, exponent = (
+            int(side) if isinstance(side, int) or side.is_constant() else None
+            for side in (left, right)
+        )
+        if exponent is not None and not {base, exponent} <= {None, 0, 1}:
+            from vsop.language.syntax.slips import power_error
+
+            raise power_error(self.statement.place(operator))
+
+    # Comparisons and conditions
+
+    def _comparison(self, node: Tree) -> Result:
+        parts = node.children
+        if self.comparisons == WHOLE and (
+            len(parts) > 3 or "comparison" in (parts[0].type, parts[2].type)
+        ):
+            hint = "join conditions with and, or and not, as in 1 < I and I < 9"
+            raise VsopError("this compares the outcome of a comparison", hint)
+        left = self.result(parts[0])
+        for place in range(1, len(parts), 2):
+            right = self.result(parts[place + 1])
+            relation = self.texts[parts[place].first]
+            if self.comparisons == WHOLE and isinstance(left, int) and isinstance(right, int):
+                return 1 if OPERATORS[relation](left, right) else 0
+            with self.at(parts[place]):
+                sides = self.universe.value(left), self.universe.value(right)
+                left = self._compare(sides[0], cast(Relation, relation), sides[1])
+        return left
+
+    def _compare(self, left: Value, relation: Relation, right: Value) -> Result:
+        constants = [side for side in (left, right) if side.is_constant()]
+        if len(constants) == 2 and self.comparisons in (WHOLE, RETURNED):
+            return int(OPERATORS[relation](int(left), int(right)))
+        if self.comparisons == WHOLE:
+            if relation in ("==", "!="):
+                return int(OPERATORS[relation](left, right))
+            hint = "compare a measure, such as F.Count or F.MaxVal"
+            raise VsopError(f"in a condition, {relation} needs two numbers", hint)
+        if len(constants) == 1 and constants[0]:
+            mirrored = relation.translate({ord("<"): ">", ord(">"): "<"})
+            written = f"{relation if constants[0] is right else mirrored} {constants[0]}"
+            message = f"{relation} compares only the empty term with {constants[0]}"
+            hint = f"to keep terms by their weight, write F where weight {written}"
+            if self.comparisons != NOTED:
+                raise VsopError(message, hint)
+            self.note(f"{message}; {hint}")
+        return left.compare(relation, right)
+
+    def _choose(self, node: Tree) -> Value:
+        condition, present, absent = [self.value(part) for part in node.children[::2]]
+        return condition.select(present, absent)
+
+    def holds(self, node: Tree) -> bool:
+        """Whether a condition is true: whether its value is not 0."""
+        outer = self.comparisons, self.new_name
+        self.comparisons, self.new_name = WHOLE, NewName.CHECKED
+        try:
+            return bool(self.result(node))
+        finally:
+            self.comparisons, self.new_name = outer
+
+    def _negated(self, node: Tree) -> int:
+        return 0 if self.holds(node.children[1]) else 1
+
+    def _joined(self, node: Tree) -> int:
+        """`and` stops at the first false condition, and `or` at the first true one."""
+        deciding = node.type == "either"
+        for part in node.children[::2]:
+            if self.holds(part) == deciding:
+                return int(deciding)
+        return int(not deciding)
+
+    EXPRESSIONS: ClassVar[dict[str, Callable[[Any, Tree], Result]]] = {
+        **dict.fromkeys(NAME_TYPES, _term),
+        **dict.fromkeys(("REGISTER", "AMOUNT_REGISTER"), _register),
+        **dict.fromkeys(("sum", "meet", "signed"), _operations),
+        **dict.fromkeys(("both", "either"), _joined),
+        "INTEGER": _integer,
+        "SUM": _written_sum,
+        "element": _element,
+        "bracketed": _bracketed,
+        "item_set": _item_set,
+        "no_terms": lambda self, node: 0,
+        "family": _family,
+        "function": _function,
+        "row": _row,
+        "methods": _methods,
+        "where": _where,
+        "product": _product,
+        "power": _power,
+        "prefixed": _prefixed,
+        "comparison": _comparison,
+        "choose": _choose,
+        "negated": _negated,
+    }

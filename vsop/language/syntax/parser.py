@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
 from lark import Lark, UnexpectedToken
 
+from vsop.errors import VsopError
 from vsop.language.syntax.tree import Statement, Token, Tree
 
 _SHORT = 256  # tokens
@@ -79,11 +81,13 @@ def tree_of(kinds: tuple[str, ...]) -> Tree | None:
     return _shared_tree(kinds) if len(kinds) <= _SHORT else _tree(kinds)
 
 
-def parse(tokens: list[Token]) -> Statement:
-    """The statement that the tokens spell."""
+def parse(tokens: list[Token], doubts: Sequence[VsopError] = ()) -> Statement:
+    """The statement that the tokens spell. If they spell none, a doubt is the likely cause."""
     kinds, texts, *_ = zip(*tokens, strict=True)
     if tree := tree_of(kinds):
-        return Statement(tree, [*texts], tokens)
+        return Statement(tree, [*texts], tokens, doubts)
+    if doubts:
+        raise doubts[0]
     from vsop.language.syntax.slips import syntax_error
 
     position = _feed(kinds)[1]

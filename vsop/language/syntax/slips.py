@@ -29,7 +29,8 @@ _CHARACTER_HINTS = {
     "'": "a quoted name needs its closing quote on the same line",
     '"': "a text needs its closing quote on the same line",
     ".": "weights are whole numbers; a method follows its dot directly, as in F.Count",
-    "!": "write != for 'differs from'",
+    "!": "write != for 'differs from', and not in a condition",
+    "$": 'a setting goes in a text, as in "${Day}.csv"',
     "\\": "a backslash joins lines only as the last character of one",
     **dict.fromkeys("\u2018\u2019\u201c\u201d", "use straight quotes"),
     **dict.fromkeys("\u2212\u2013\u2014", "use the hyphen - for a minus sign"),
@@ -58,13 +59,19 @@ def character_error(line: Line, column: int, literal: bool) -> VsopError:
     return VsopError(f"unexpected {printable(character)}", hint, line.place(column, 1))
 
 
+def power_error(place: Place) -> VsopError:
+    """A `^` stands between numbers."""
+    message = "^ is no power: it gives the terms that are on exactly one side"
+    return VsopError(message, "for a power, write **", place)
+
+
 def no_value(word: str) -> str:
     """Why a command's word after `R =` is a mere symbol; nothing for any other word."""
     command = COMMANDS.get(word)
     if command is None or command.has_value:
         return ""
     keeping = ', and keep its table with into "FILE"' if command.has_table else ""
-    return f"{word} has no value to store: start the statement with it{keeping}"
+    return f"the command {word} has no value to store: start the statement with it{keeping}"
 
 
 def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> VsopError:
@@ -88,16 +95,29 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
 def _hint(before: list[Token], token: Token) -> str:
     previous = before[-1].kind if before else ""
     earlier = before[-2].kind if len(before) > 1 else ""
-    if "FOR" in (previous, earlier) and token.kind in ("NAMES", "ASSIGN"):
+    head = next((part.kind for part in reversed(before) if part.kind in _ENDS_HEAD), "")
+    if "FOR" in (previous, earlier):
         return "a loop is written for I in 1..8 do ... end, with a register as its counter"
+    if head == "DEF":
+        return "write def Name(F, K) do ... end, where each name starts with a capital letter"
+    if token.kind in ("AND", "OR", "NOT"):
+        return f"{token.text} goes {'before' if token.kind == 'NOT' else 'between'} conditions"
+    if head in ("IF", "ELIF", "WHILE", "FOR") and token.kind in ("SEPARATOR", "COLON", "END"):
+        return f"a block is written {head.lower()} ... do ... end"
+    if before and token.text == before[-1].text and token.text in ("&", "|"):
+        return f"conditions are joined by {'and' if token.text == '&' else 'or'}"
+    if previous == "POWER" and token.kind == "SIGN":
+        return "an exponent has no sign"
+    if token.kind in ("COMMA", "CLOSE") and (name := _unknown_function(before, token)):
+        return f"there is no function {name}: define it first, with def {name}(...) do ... end"
     if token.text == "/" and not before:
         return "a comment starts with #"
     if token.text == "or" and any(part.kind == "MEASURE" for part in before):
         return (
             "conditions are joined by and; for either of two, write (F where ...) | (F where ...)"
         )
-    if token.kind == "BRACKET_OPEN" and previous == "REGISTER":
-        return "only a symbol takes an index, as in x[I]"
+    if previous == "CALL":
+        return f"{before[-1].text} is a function: call it as {before[-1].text}(...)"
     if token.kind == "BRACKET_OPEN" and previous == "BRACKET_CLOSE":
         return "several indexes share their brackets, as in x[I, J]"
     if token.kind == "CLOSE" and previous in ("OPEN", "AMOUNT_OPEN"):
@@ -123,6 +143,8 @@ def _hint(before: list[Token], token: Token) -> str:
         return "there is no opening bracket for it, or something is missing before it"
     if previous in ("NUMBER", "AMOUNT_REGISTER") and token.kind in (*_OPERATORS, "WORD"):
         return "to compute a number here, put it in brackets, as in (N + 1)"
+    if before[:1] and before[0].kind == "PRINT" and "STRING" in (token.kind, previous):
+        return 'print takes commas between its parts, as in print "n =", N'
     if token.kind == "STRING":
         first = next((part.text for part in before if part.kind == "NAMES"), "")
         return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
@@ -130,10 +152,20 @@ def _hint(before: list[Token], token: Token) -> str:
         return f"an item that starts with a capital letter is quoted: '{token.text}'"
     if token.kind == "COMMA":
         return "a term is written a b c or {a, b, c}"
-    if token.text == "*" and before and before[-1].text == "*":
-        return "there are no powers: a a is a"
     return ""
 
 
+def _unknown_function(before: list[Token], token: Token) -> str:
+    """The register before the bracket that is open, if what follows is a call's arguments."""
+    depth = 0
+    for outer, inner in reversed([*pairwise(before)]):
+        depth += inner.kind.endswith("CLOSE") - inner.kind.endswith("OPEN")
+        if depth < 0:
+            called = (outer.kind, inner.kind) == ("REGISTER", "OPEN")
+            return outer.text if called and (token.kind == "COMMA" or inner is before[-1]) else ""
+    return ""
+
+
+_ENDS_HEAD = ("DEF", "FOR", "IF", "ELIF", "WHILE", "DO")
 _BARE = ("METHOD", "COMMAND")
-_OPERATORS = ("SIGN", "SET_SUM", "MEET", "MULTIPLY", "EQUALITY", "ORDERING")
+_OPERATORS = ("SIGN", "SET_SUM", "MEET", "MULTIPLY", "EQUALITY", "ORDERING", "POWER")

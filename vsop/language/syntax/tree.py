@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from vsop.errors import Place
+from vsop.errors import Place, VsopError
+
+# The kinds of token that end an operand which is more than a name or a number.
+VALUE_ENDS = ("REGISTER", "CLOSE", "METHOD", "BRACE_CLOSE", "BRACKET_CLOSE")
 
 
 class Line(NamedTuple):
@@ -70,16 +73,25 @@ class Tree:
 
 
 class Statement:
-    """A tree, and the texts of the tokens that its positions refer to."""
+    """A tree, and the texts of the tokens that its positions refer to.
 
-    __slots__ = ("_tokens", "texts", "tree")
+    Attributes:
+        doubts: What is valid as a product of symbols, but reads like something else.
+    """
+
+    __slots__ = ("_tokens", "doubts", "texts", "tree")
 
     def __init__(
-        self, tree: Tree, texts: list[str], tokens: list[Token] | Callable[[], list[Token]]
+        self,
+        tree: Tree,
+        texts: list[str],
+        tokens: list[Token] | Callable[[], list[Token]],
+        doubts: Sequence[VsopError] = (),
     ) -> None:
         self.tree = tree
         self.texts = texts
         self._tokens = tokens
+        self.doubts = doubts
 
     @property
     def tokens(self) -> list[Token]:
@@ -96,6 +108,13 @@ class Statement:
             pieces.append(token.text if end in (None, token.column) else " " + token.text)
             end = token.column + len(token.text)
         return "".join(pieces)
+
+    def lines(self, node: Tree) -> str:
+        """The source of a node, on the lines that it was written on."""
+        tokens = self.tokens[node.first : node.last + 1]
+        lines = [line.text for line in dict.fromkeys(token.line for token in tokens)]
+        lines[-1] = lines[-1][: tokens[-1].column + len(tokens[-1].text)]
+        return "\n".join(lines)[tokens[0].column :]
 
     def place(self, node: Tree) -> Place:
         """Where a node stands."""

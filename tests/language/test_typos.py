@@ -1,0 +1,167 @@
+"""No word changes its meaning with the data, and no slip becomes a symbol that changes a result."""
+
+import re
+
+import pytest
+
+from vsop import Calculator, VsopError
+from vsop.language.run.typos import misspelt
+
+CLASSES = "C_alpha = 3 milk bread + jam; C_beta = milk tea; F = C_alpha; D = milk tea; I = 3\n"
+SLIPS = [
+    ("recommend D form F", "form", "did you mean from?"),
+    ("recommend D tpo 3", "tpo", "did you mean top?"),
+    ("recommend D limit 3", "limit", "has no clause limit"),
+    ("patterns F closd min 1", "closd", "did you mean closed?"),
+    ("patterns F close min 1", "close", "did you mean closed?"),
+    ("best 1 from F maximal", "maximal", "has no clause"),
+    ("recomend D add 1", "recomend", "did you mean recommend?"),
+    ("recommend D and F", "and", "condition of if"),
+    ("F and D", "and", "condition of if"),
+    ("G = not F", "not", "condition of if"),
+    ("print F.Restrict(not D)", "not", "condition of if"),
+    ("F where count > 2", "where", "weight, size, cost"),
+    ("G = F where support >= 2", "where", "weight, size, cost"),
+    ("F where milk", "where", "weight, size, cost"),
+    ("while true do break end", "true", "0 is false"),
+    ("if false do end", "false", "0 is false"),
+    ("if D in F do end", "in", ".Weight"),
+    ("assert F is 0", "is", "=="),
+    ("if I mod 2 == 0 do end", "mod", "%"),
+    ("G = F xor D", "xor", "^"),
+    ("if I then\nprint 1\nend", "then", "if ... do"),
+    ("if I do\nprint 1\nelseif F do\nprint 2\nend", "elseif", "write elif"),
+    ("if I do\nprint 1\nfi", "fi", "ends with end"),
+    ("for J in 1..2 do print J done", "done", "ends with end"),
+    ("for J in 1..2 do print J break end", "break", "starts a statement"),
+    ("end", "end", "no block"),
+    ("print /count best 2 from F", "best", "store its value first"),
+    ("G = rules F min 1", "rules", "no value to store"),
+]
+UNKNOWN = [
+    ("advise mlk tea", "mlk", "did you mean milk?"),
+    ("recommend {bred, tea}", "bred", "did you mean bread?"),
+    ("recommend D from F.Restrict(mikl)", "mikl", "did you mean milk?"),
+    ("F.Restrict(brread)", "brread", "did you mean bread?"),
+    ("if F / bead do end", "bead", "did you mean bread?"),
+    ("patterns F frequent min 1", "frequent", "has no clause"),
+    ("if F empty do end", "empty", "new symbol"),
+    ("for T in F sorted do end", "sorted", "new symbol"),
+    ("if i == 3 do end", "i", "did you mean I?"),
+    ("for J in 1..2 do F = F + j end", "j", "did you mean J?"),
+    ("for J in 1..2 do G = F.TermsGE(k) end", "TermsGE", "takes a number"),
+    ("while 1 do brake end", "brake", "is no command"),
+    ("show F", "show", "is no command"),
+    ("explain recommend all", "all", "takes one record"),
+]
+
+
+def calculator_with(words, folder):
+    calculator = Calculator()
+    if words:
+        (folder / "words.csv").write_text("text\n" + " ".join(words) + "\nmilk bread\n")
+        calculator.run(f'load text "{folder}/words.csv" column "text"')
+    calculator.run(CLASSES + "assert 1")
+    return calculator
+
+
+def assert_refused(calculator, script, marked, words):
+    symbols = calculator.universe.order
+    with pytest.raises(VsopError) as caught:
+        calculator.run(script)
+    place = caught.value.place
+    assert marked in place.line[place.column :][: place.width]
+    assert words in str(caught.value)
+    assert calculator.universe.order == symbols
+
+
+@pytest.mark.parametrize("loaded", [False, True])
+@pytest.mark.parametrize(("script", "marked", "words"), SLIPS)
+def test_a_slip_is_refused_whatever_is_loaded(script, marked, words, loaded, tmp_path):
+    calculator = calculator_with(re.findall("[a-z]+", script) * loaded, tmp_path)
+    assert_refused(calculator, script, marked, words)
+
+
+@pytest.mark.parametrize(("script", "marked", "words"), UNKNOWN)
+def test_an_unknown_word_is_refused_where_it_is_a_slip(script, marked, words, tmp_path):
+    assert_refused(calculator_with([], tmp_path), script, marked, words)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "recommend 'mlk' tea",
+        "symbol mlk; recommend mlk tea",
+        "recommend caviar tea",
+        "assert (F + z) - z == F",
+        "assert left lift == lift left",
+        "symbol true; assert true",
+        "assert 'not' 'in'",
+        "plot F + c",
+        "for J in 1..2 do F = F + edge_a + edge_b + x[J] end; F.Restrict(edge_c + x3)",
+        "symbol rule; rule F",
+    ],
+)
+def test_what_is_meant_can_be_said(script, tmp_path):
+    assert calculator_with([], tmp_path).run(script + "; print 7").endswith(" 7\n")
+
+
+def test_loaded_words_stay_items_among_items(tmp_path):
+    calculator = calculator_with(["not", "good", "and", "is", "true", "stop"], tmp_path)
+    assert "'and' good 'not' stop 'true'" in calculator.run(
+        "recommend not good and true stop from not good del 3"
+    )
+
+
+def test_a_misspelt_item_is_refused_anywhere_once_data_is_loaded(tmp_path):
+    (tmp_path / "t.csv").write_text("job,age\n" + "".join(f"cook,{n}\n" for n in range(40)))
+    calculator = Calculator()
+    calculator.run(f'T = load table "{tmp_path}/t.csv"')
+    assert_refused(calculator, "D = 'job=cok'", "'job=cok'", "did you mean 'job=cook'?")
+    assert_refused(calculator, "print T.Restrict('age=22')", "'age=22'", "did you mean 'age")
+    calculator.run("D = 'Job=Cook' 'age=22'; assert D == row 23")
+    assert calculator.run("recommend 'age=22' from T") == calculator.run(
+        "recommend D / 'job=cook' from T"
+    )
+
+
+@pytest.mark.parametrize("command", ["advise", "recommend", "explain recommend"])
+@pytest.mark.parametrize("key", ["1", "I", "(I I)"])
+def test_row_is_a_record_even_if_it_is_a_loaded_word(command, key, tmp_path):
+    rows = ["cold stale bread,bad", "front row seat,good", "warm bread,good", "cold seat,bad"]
+    (tmp_path / "t.csv").write_text("\n".join(["text,label", *rows * 30]))
+    calculator = Calculator()
+    calculator.run(f'load text "{tmp_path}/t.csv" column "text" class "label" want "good"; I = 1')
+    by_words = calculator.run(f"{command} cold stale bread add 2 del 2")
+    assert calculator.run(f"{command} row {key} add 2 del 2") == by_words
+    calculator.run(f"assert row {key} == cold stale bread")
+
+
+@pytest.mark.parametrize(
+    ("script", "shown", "note"),
+    [
+        ("A = a; B = b; print A and B", "a b and", "and is a symbol here"),
+        ("print row 2", "2 row", "store its value first"),
+        ("F = 3 a + b; print F.FreqPatC(2 + a)", "a + 1", "it counts as 2"),
+        ("F = 3 a + b; print F.FreqPatA(2 + a)", "a + 1", "it counts as 2"),
+        ("F = 3 a + b; print F.FreqPatAV(2 + a)", "3 a + 4", "it counts as 2"),
+        ("F = 3 a + b; G = F.FreqPatM(2 + z); print G", "a", "it counts as 2"),
+        ("F = 3 a + b; F.FreqPatC(2 + a)", "a + 1", "it counts as 2"),
+        ("F = milk; print F.Restrict(mlk)", "0", "did you mean milk?"),
+    ],
+)
+def test_what_vsop_runs_keeps_its_meaning_with_a_note(script, shown, note, capsys):
+    assert Calculator().run(script).strip() == shown
+    assert note in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        *[("mlk", "milk"), ("Milk", "milk"), ("whole_milk", "whole milk"), ("job=cok", "job=cook")],
+        *[("tee", None), ("x11", None), ("row_b", None), ("job=chef", None), ("size=xs", None)],
+    ],
+)
+def test_misspelt(name, meant):
+    known = {"milk", "whole milk", "job=cook", "tea", "x10", "row_a", "size=xl"}
+    assert misspelt(name, known) == meant

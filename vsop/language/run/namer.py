@@ -1,0 +1,153 @@
+"""The part of evaluation that turns tokens into the names of symbols, and declares new ones."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+
+from vsop.algebra.names import integer_text, quote, unquote
+from vsop.algebra.value import Value
+from vsop.errors import VsopError
+from vsop.language.run.scope import Scope
+from vsop.language.run.typos import misspelt, unknown_item
+from vsop.language.syntax.tree import Tree
+from vsop.limits import MAX_SYMBOLS
+
+NAME_TYPES = ("NAMES", "QUOTED", "indexed")
+
+
+class NewName(Enum):
+    """What becomes of a name that is no symbol yet."""
+
+    DECLARED = auto()  # as where a value is being built
+    CHECKED = auto()  # refused if it is nearly a known one, as where a value is being asked about
+    IN_RECORD = auto()  # the same, but 'age=22' stands for its range
+    REFUSED = auto()
+
+
+class Namer(Scope, ABC):
+    """Reads names.
+
+    Attributes:
+        new_names: The symbols that expressions have declared on the spot.
+        counters: The registers of the `for` loops that are running.
+    """
+
+    new_name = NewName.DECLARED
+    new_names: list[str]
+    counters: tuple[str, ...] = ()
+
+    @abstractmethod
+    def value(self, node: Tree) -> Value:
+        """The value of an expression."""
+
+    @abstractmethod
+    def integer(self, node: Tree) -> int:
+        """The value of an expression that must be a constant."""
+
+    def spelt(self, node: Tree) -> list[str]:
+        """The names that a run, a quoted name, an indexed name or a number in braces spells."""
+        text = self.texts[node.first]
+        if node.type == "indexed":
+            return [text + "_".join([integer_text(self.integer(i)) for i in node.children[2::2]])]
+        if node.type == "QUOTED":
+            if not text.isascii() and any("\udc80" <= letter <= "\udcff" for letter in text):
+                from vsop.language.syntax.slips import not_utf8
+
+                raise not_utf8(self.statement.place(node))
+            return [unquote(text)]
+        names = text.split()
+        if len(names) > MAX_SYMBOLS:
+            raise VsopError(f"this is past the limit of {MAX_SYMBOLS:,} symbols")
+        return names
+
+    def names(self, node: Tree) -> list[str]:
+        """Like `spelt`, declaring the names that are new."""
+        names = self.spelt(node)
+        known = self.universe.numbers
+        for place, name in enumerate(names):
+            if name not in known:
+                try:
+                    names[place] = self.new_symbol(name, node.type)
+                except VsopError as error:
+                    error.place = error.place or self.statement.place(node)
+                    raise
+        return names
+
+    def new_symbol(self, name: str, kind: str) -> str:
+        """Declares the name of a token of this kind, and gives the symbol that it stands for."""
+        workspace = self.workspace
+        if self.new_name is NewName.REFUSED:
+            raise workspace.unknown_item(name)
+        count, bare = len(self.universe), kind == "NAMES"
+        item = workspace.record_item(name) if "=" in name else name
+        if self.universe.numbers.get(item, count + 1) <= count:  # as for 'age=22' and 'Job=Cook'
+            if self.new_name is NewName.CHECKED:
+                raise unknown_item(name, quote(item), bare=False)
+            if self.new_name is NewName.DECLARED:
+                self.note(f"{quote(name)} stands for {quote(item)}")
+            return item
+        if bare and (counter := name[0].upper() + name[1:]) in self.counters:
+            raise unknown_item(name, counter, bare=True)
+        if bare or (kind == "QUOTED" and quote(name) != name):
+            self._check_spelling(item, count - len(self.new_names), bare=bare)
+        workspace.declare(item, bare=bare)
+        self.new_names.append(item)
+        return item
+
+    def _check_spelling(self, name: str, older: int, *, bare: bool) -> None:
+        """Looks among the `older` first symbols: one statement may bring in `left` and `lift`."""
+        if self.workspace.data is not None or self.new_name is not NewName.DECLARED:
+            meant = misspelt(name, self.universe)
+            if meant and self.universe.numbers[meant] <= older:
+                self.slip(unknown_item(name, self.universe.spell(meant), bare=bare))
+
+    def value_where(self, new_name: NewName, node: Tree) -> Value:
+        """The value of an expression, with this rule for new names unless a stricter one holds."""
+        outer = self.new_name
+        self.new_name = new_name if new_name.value > outer.value else outer
+        try:
+            return self.value(node)
+        finally:
+            self.new_name = outer
+
+    def known_value(self, node: Tree) -> Value:
+        """The value of an expression in which an unknown name is an error."""
+        return self.value_where(NewName.REFUSED, node)
+
+    def mentioned(self, node: Tree) -> list[str]:
+        """The symbols of an expression, all declared already: as written, where it only lists them.
+
+        Listing is not evaluating: the product of two symbols of one exclusive group is zero.
+        """
+        outer, self.new_name = self.new_name, NewName.REFUSED
+        try:
+            if node.type in NAME_TYPES:
+                return self.names(node)
+            if node.type == "item_set":
+                return self.items(node)
+            signs = {self.text(sign) for sign in node.children[1::2]}
+            if node.type == "product" or (node.type == "sum" and signs <= {"+", "|"}):
+                parts = node.children if node.type == "product" else node.children[::2]
+                return [name for part in parts for name in self.mentioned(part)]
+            if node.type == "bracketed":
+                return self.mentioned(node.children[1])
+            if node.type == "INTEGER":
+                hint = f"an item that is named by a number goes in braces: {{{self.text(node)}}}"
+                raise VsopError("a number is no item", hint, self.statement.place(node))
+            return list(self.value(node).support())
+        finally:
+            self.new_name = outer
+
+    def items(self, braces: Tree) -> list[str]:
+        """The names in one pair of braces."""
+        names: list[str] = []
+        for part in braces.children:
+            if part.type == "BRACE_CLOSE":
+                break
+            if part.type in (*NAME_TYPES, "INTEGER"):
+                if part.type == "NAMES" and len(words := self.spelt(part)) > 1:
+                    hint = f"write {', '.join(words)}; or '{' '.join(words)}' for one item"
+                    raise VsopError("items in braces need commas", hint, self.statement.place(part))
+                names += self.names(part)
+        return names
