@@ -49,8 +49,13 @@ def knapsack(n: int) -> list[str]:
     """Every subset of n items, valued by its load, then filtered."""
     rng = random.Random(1)
     loads = [rng.randint(1, 1000) for _ in range(n)]
-    steps = [f"W = W (1 + x{i}) + {w} x{i} S; S = S (1 + x{i})" for i, w in enumerate(loads)]
-    return [declare(n), "S = 1; W = 0", *steps, f"print /count W.TermsLE({sum(loads) // 2})"]
+    return [*subset_sums(loads), f"print /count W.TermsLE({sum(loads) // 2})"]
+
+
+def subset_sums(numbers: list[int]) -> list[str]:
+    """Every subset of some numbers, weighted by its sum."""
+    steps = [f"W = W (1 + x{i}) + {w} x{i} S; S = S (1 + x{i})" for i, w in enumerate(numbers)]
+    return [declare(len(numbers)), "S = 1; W = 0", *steps]
 
 
 def random_sum(rng: random.Random, symbols: int, size: int, terms: int) -> str:
@@ -102,7 +107,13 @@ def other_workloads() -> dict[str, list[str]]:
         sums = [f"A = {random_sum(rng, symbols, *a)}", f"B = {random_sum(rng, symbols, *b)}"]
         return [declare(symbols), *sums, *(f"print /count {result}" for result in results)]
 
+    sums = {f"sums-of-{n}": random.Random(n).sample(range(1 << 30), n) for n in (22, 26)}
+    sums["sums-of-60-powers"] = [2**n for n in range(60)]
     return {
+        **{
+            name: [*subset_sums(numbers), "print /count W", "print W.MaxVal"]
+            for name, numbers in sums.items()
+        },
         "meet": on_sums(36, (14, 250), (14, 250), "A @ B"),
         "division": on_sums(80, (4, 2000), (2, 40), "A B / B", "A B % (x1 + x2)"),
         "containment": on_sums(60, (4, 10_000), (24, 400), "A.Permit(B)", "B.Restrict(A)"),

@@ -47,5 +47,6 @@ class Rule(IntEnum):
     PRESENT = 10  # 1 if `a` is not zero
     DIGIT = 11  # digit `b` of `a` in base -2
     CARRY = 12  # `a` without its last digit in base -2
+    FLOOR = 13  # `a` divided by a positive `b`, rounded down
     COMPARE = 16  # plus a relation: 1 if it holds
     FILTER = 24  # plus a relation: `a` if it holds

@@ -193,23 +193,16 @@ def divided(store: Store, f: Digits, divisor: int) -> Digits:
 
 def _short_division(store: Store, f: Digits, divisor: int) -> Digits:
     """From the top digit down, with remainders that are few enough to be leaves."""
-    columns, rest = [], ZERO
+    size, columns, rest = abs(divisor), [], ZERO
     for digit in f[::-1]:
         rest = combine(store, Rule.ADD, with_weight(store, Rule.MULTIPLY, rest, -2), digit)
-        columns.append(with_weight(store, Rule.DIVIDE, rest, divisor))
-        taken = with_weight(store, Rule.MULTIPLY, columns[len(columns) - 1], divisor)
-        rest = combine(store, Rule.SUBTRACT, rest, taken)
-    # A remainder whose sign is not that of the weight means one step too far from zero.
-    positive, negative = by_sign(store, f)
-    below = combine(
-        store, Rule.KEEP, positive, with_weight(store, Rule.FILTER + Outcome.LESS, rest, 0)
-    )
-    above = combine(
-        store, Rule.KEEP, negative, with_weight(store, Rule.FILTER + Outcome.GREATER, rest, 0)
-    )
-    back = combine(store, Rule.SUBTRACT, above, below)
-    last = combine(store, Rule.ADD if divisor > 0 else Rule.SUBTRACT, columns.pop(), back)
-    return carried(store, [last, *columns[::-1]])
+        # Rounding down leaves a remainder that depends on the digits so far, not on their signs.
+        column = with_weight(store, Rule.FLOOR, rest, size)
+        rest = combine(store, Rule.SUBTRACT, rest, with_weight(store, Rule.MULTIPLY, column, size))
+        columns.append(column)
+    rounded_away = combine(store, Rule.KEEP, by_sign(store, f)[1], rest)
+    columns = [combine(store, Rule.ADD, columns.pop(), rounded_away), *columns[::-1]]
+    return carried(store, [with_weight(store, Rule.MULTIPLY, c, size // divisor) for c in columns])
 
 
 def _long_division(store: Store, f: Digits, divisor: int) -> Digits:

@@ -18,6 +18,7 @@ cpdef enum Rule:
     PRESENT
     DIGIT
     CARRY
+    FLOOR
     COMPARE = 16
     FILTER = 24
 

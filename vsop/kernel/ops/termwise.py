@@ -53,7 +53,7 @@ def _weigh(store: Store, rule: cython.int, f: cython.int, g: cython.int) -> cyth
         return ONE
     if rule == Rule.DROP or rule == Rule.EXCLUSIVE:
         return ZERO
-    if store.nodes[f].low == BIG or store.nodes[g].low == BIG:
+    if store.nodes[f].low == BIG or store.nodes[g].low == BIG or rule == Rule.FLOOR:
         return _weigh_big(store, rule, f, g)
     a: cython.longlong = small_weight(store.nodes[f])
     b: cython.longlong = small_weight(store.nodes[g])
@@ -92,6 +92,8 @@ def _weigh_big(store: Store, rule: cython.int, f: cython.int, g: cython.int) -> 
         return ONE if negabinary(a) >> b & 1 else ZERO
     if rule == Rule.CARRY:
         return store.leaf(-(a >> 1))
+    if rule == Rule.FLOOR:
+        return store.leaf(a // b)
     return store.leaf(a * b if rule == Rule.MULTIPLY else a + b if rule == Rule.ADD else a - b)
 
 

@@ -25,7 +25,7 @@ LEAST_GARBAGE = 1 << 16
 LEAST_GARBAGE_BYTES = 1 << 24
 # Every platform's threads have this much stack to spare; deeper work moves to a thread of its own.
 SHALLOW_STACK = cython.declare(cython.size_t, 1 << 18)
-MANY_LEAVES = 1 << 13  # an operation that makes so many new ones is tried in digits
+MANY_LEAVES = 1 << 11  # an operation that makes so many new ones is tried in digits
 LIVE = cython.declare(cython.int, -1)
 
 
