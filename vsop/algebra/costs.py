@@ -21,7 +21,7 @@ V = TypeVar("V", bound=Measured)
 def where_cost(value: V, relation: str, bound: Decimal | float | str) -> V:
     """The terms whose cost stands in `relation` to `bound`, with their weights."""
     universe = value.universe
-    used = value.diagram().symbols()
+    used = value._symbol_numbers()
     return _bounded(value, {n: universe.cost(universe.names[n]) for n in used}, relation, bound)
 
 

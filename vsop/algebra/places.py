@@ -10,6 +10,7 @@ from vsop.algebra.measured import Measured
 from vsop.algebra.names import integer_text, quote
 from vsop.errors import VsopError
 from vsop.kernel.counting.numbering import Numbering
+from vsop.kernel.ops.termwise import plain
 
 # Loops ask one value many times. The last is remembered while it lives and keeps its order.
 _last: list[tuple[weakref.ref[Measured], int, Numbering]] = []
@@ -21,7 +22,8 @@ def _numbering(value: Measured) -> Numbering:
         for held, rewrites, numbering in _last[:]:
             if held() is value and rewrites == manager.rewrites:
                 return numbering
-        numbering = manager.query(Numbering, value.root, value.universe.names, False)
+        root = manager.apply(plain, value.root) if value.is_in_digits() else value.root
+        numbering = manager.query(Numbering, root, value.universe.names, False)
         _last[:] = [(weakref.ref(value, lambda _: _last.clear()), manager.rewrites, numbering)]
         return numbering
 

@@ -18,7 +18,7 @@ _STYLE = """\
   node [shape=ellipse, width=0.36, height=0.36, margin=0.02, style=filled, penwidth=1.2,
     color="#768390", fillcolor="#eef1f4", fontname=Helvetica, fontsize=11, fontcolor="#16202c"]
   edge [color="#76839090", penwidth=1.2, len=0.9]"""
-_MARKED_EDGE = ' [color="#3b82d6", penwidth=4]'
+_MARKED_EDGE = ' [color="#3b82d6", style=bold, penwidth=4]'
 _MARKED_VERTEX = ', color="#3b82d6", fillcolor="#e3effc"'
 _GRID_INCHES = 0.65
 

@@ -25,6 +25,7 @@ Score: TypeAlias = int | float | Decimal
 Measure: TypeAlias = Literal["weight", "cost", "size"] | Mapping[str, Score] | Value
 Drawn: TypeAlias = tuple[tuple[str, ...], int]
 _LARGEST_BATCH = 1 << 16
+_FIRST_PART = 16
 
 
 class Ranked(NamedTuple):
@@ -48,9 +49,44 @@ def ranked(
         lowest: The least score is the best, not the greatest.
         last_first: Of terms that tie, the last in print order comes first, not the first.
     """
-    universe = value.universe
     if isinstance(by, Value):
-        by = symbol_weights(universe.value(by))
+        by = symbol_weights(value.universe.value(by))
+    rank = _ranked_in_digits if value.is_in_digits() else _ranked_in_leaves
+    return rank(value, by, lowest, last_first)
+
+
+def _ranked_in_digits(
+    value: Value, by: Measure, lowest: bool, last_first: bool
+) -> Iterator[Ranked]:
+    """Only a few of the weights at a time are put back in leaves."""
+    if by != "weight":
+        terms = _ranked_in_leaves(value.unweighted(), by, lowest, last_first)
+        yield from (term._replace(weight=value[term.items]) for term in terms)
+        return
+    count = _FIRST_PART
+    while value:
+        part = value.keep(_heaviest(value, count, lowest))
+        yield from _ranked_in_leaves(part, by, lowest, last_first)
+        value, count = value.without(part), _FIRST_PART * count
+
+
+def _heaviest(value: Value, count: int, lowest: bool) -> Value:
+    """So many terms of greatest or least weight, and all that tie with them, digit by digit."""
+    chosen, undecided = value.universe.value(0), value.unweighted()
+    for place, digit in reversed(list(enumerate(value.digits()))):
+        negative = place % 2 == 1
+        better = undecided.keep(digit) if negative == lowest else undecided.without(digit)
+        if (chosen + better).count() >= count:
+            undecided = better
+        else:
+            chosen, undecided = chosen + better, undecided - better
+    return chosen + undecided
+
+
+def _ranked_in_leaves(
+    value: Value, by: Measure, lowest: bool, last_first: bool
+) -> Iterator[Ranked]:
+    universe = value.universe
     with universe.manager.lock:
         diagram = value.diagram()
         used = {number: universe.names[number] for number in diagram.symbols()}
@@ -115,6 +151,8 @@ def shuffled(
 
     By weight, each next term is drawn from those that are left, in proportion to its weight.
     """
+    if by is None and value.is_in_digits():
+        return ((items, value[items]) for items, _ in shuffled(value.unweighted(), seed))
     if by is None:
         numbering = _numbering(value, weighted=False)
         return _terms_at(value, numbering, _permutation(numbering.count(), Random(seed)))

@@ -7,12 +7,14 @@ name holds `-`, `#` or `"` is in double quotes, as in CSV: `"winston-salem"-durh
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeAlias
 
-from vsop.algebra.names import quote
+from vsop.algebra.names import printable, quote
 from vsop.algebra.value import Value
-from vsop.errors import VsopError
+from vsop.errors import VsopError, suggestion
+
+Vertex: TypeAlias = Hashable  # stands for the vertex that is named as it prints
 
 _PLAIN = r'[^-#"]+'
 _VERTEX = rf'{_PLAIN}|"(?:[^"]|"")+"'
@@ -69,7 +71,29 @@ def edges(graph: Value) -> list[Edge]:
     return found
 
 
-def natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
+def vertex_name(vertex: Vertex, known: Collection[str]) -> str:
+    """The name of a vertex, which must be one of these."""
+    name = str(vertex)
+    if name not in known:
+        hint = "" if name.isdigit() else suggestion(name, known)
+        raise VsopError(f'the graph has no vertex "{printable(name)}"', hint)
+    return name
+
+
+def incident(graph: Value, *vertices: Vertex) -> Value:
+    """The sum of the edges that end at any of some vertices."""
+    found = edges(graph)
+    known = set(vertices_of(found))
+    names = {vertex_name(vertex, known) for vertex in vertices}
+    return graph.universe.from_sets([e.symbol] for e in found if not names.isdisjoint(e[1:]))
+
+
+def ends(graph: Value) -> Value:
+    """Each edge in use as the term of its two vertices, which become symbols, at weight 1."""
+    return graph.universe.from_sets(edge[1:] for edge in edges(graph)).unweighted()
+
+
+def _natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """Sorts `v2` before `v10`."""
     pieces = re.split("([0-9]+)", name)
     return [(len(p), p) if place % 2 else p for place, p in enumerate(pieces)], name
@@ -77,7 +101,7 @@ def natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
 
 def vertices_of(graph: Iterable[Edge]) -> list[str]:
     """The ends of some edges, sorted by name."""
-    return sorted({end for edge in graph for end in edge[1:]}, key=natural_key)
+    return sorted({end for edge in graph for end in edge[1:]}, key=_natural_key)
 
 
 def numbered(graph: Sequence[Edge]) -> tuple[dict[str, int], list[tuple[int, int]]]:

@@ -6,19 +6,17 @@ those symbols, which changes no value. Every term of a result has weight 1.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
-from vsop.algebra.names import printable
 from vsop.algebra.value import Value
-from vsop.errors import MemoryLimitError, VsopError, suggestion
+from vsop.errors import MemoryLimitError, VsopError
 from vsop.families.edge_order import arrange, components, narrow_order
-from vsop.families.edges import Edge, edges, numbered
+from vsop.families.edges import Edge, Vertex, edges, numbered, vertex_name
 from vsop.kernel.frontier.rules import Joining, Matching, Route, SubgraphRule
 from vsop.kernel.frontier.search import described_levels, subgraphs
 from vsop.limits import MAX_EXPLAINED_STEPS
 
-Vertex: TypeAlias = Hashable  # stands for the vertex that is named as it prints
 Family: TypeAlias = Literal["paths", "cycles", "trees", "forests", "matchings", "connected"]
 Answer: TypeAlias = Literal["reject", "accept", "any"]
 _ANSWERS: tuple[Answer, ...] = ("reject", "accept", "any")
@@ -71,19 +69,14 @@ class FrontierSearch:
         self.universe = graph.universe
         self.edges = edges(graph)
         self._numbers, pairs = numbered(self.edges)
-        named = None if vertices is None else [self._number(vertex) for vertex in vertices]
+        named = None
+        if vertices is not None:
+            named = [self._numbers[vertex_name(vertex, self._numbers)] for vertex in vertices]
         self._rule = _rule(family, range(len(self._numbers)), named, spanning)
         joined = {*self._rule.required, *(named or ())}
         self.apart = sum(not joined.isdisjoint(part) for part in components(pairs)) > 1
         order = [self.edges[place].symbol for place in narrow_order(pairs)]
         self._blocked = not self.apart and not arrange(self.universe, order)
-
-    def _number(self, vertex: Vertex) -> int:
-        name = str(vertex)
-        if name not in self._numbers:
-            hint = "" if name.isdigit() else suggestion(name, self._numbers)
-            raise VsopError(f'the graph has no vertex "{printable(name)}"', hint)
-        return self._numbers[name]
 
     def _pairs(self) -> list[tuple[int, int]]:
         """Follows the present order of the symbols. The caller holds the lock."""

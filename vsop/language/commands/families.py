@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from vsop.algebra.value import Relation, Value
 from vsop.errors import VsopError
-from vsop.language.registry import MEASURES, Clause, Command, Entry, Kind, operand
+from vsop.language.registry import MEASURES, METHODS, Clause, Command, Entry, Kind, operand
 from vsop.language.run.arguments import (
     COLUMN,
     COLUMNS,
@@ -40,9 +40,7 @@ if TYPE_CHECKING:
 )
 def by_sum(value: Value, relation: Relation, bound: int | Decimal, weights: Value) -> Value:
     """Filters by a sum."""
-    from vsop.algebra.costs import where_sum
-
-    return where_sum(value, weights, relation, bound)
+    return value.where_sum(weights, relation, bound)
 
 
 @Command(
@@ -147,6 +145,34 @@ def grid(call: Call) -> Value:
     return grid(call.operand, call.options["by"], call.universe)
 
 
+_GRAPH = operand(Kind("G", Argument.value, literal=False), "A graph: any value over edges.")
+
+
+@Command(
+    "incident",
+    "The edges that end at some vertices, as a sum.",
+    "G = grid 2 by 3\nincident G at 2",
+    _GRAPH,
+    [Clause("at", VERTICES, "The vertices.", required=True)],
+    has_value=True,
+)
+def incident(call: Call) -> Value:
+    """Picks edges."""
+    from vsop.families.edges import incident
+
+    return incident(call.operand, *call.options["at"])
+
+
+@Entry(
+    METHODS, "Ends", "", "Each edge in use, as the term of its vertices.", "('a-b' + 'b-c').Ends"
+)
+def ends(graph: Value) -> Value:
+    """Turns to vertices."""
+    from vsop.families.edges import ends
+
+    return ends(graph)
+
+
 def frontier_search(family: Family, call: Call) -> FrontierSearch:
     """The search that one of the commands below asks for."""
     from vsop.families.subgraphs import FrontierSearch
@@ -157,9 +183,7 @@ def frontier_search(family: Family, call: Call) -> FrontierSearch:
 
 
 def _subgraphs(family: Family, summary: str, example: str, *clauses: Clause) -> None:
-    graph = operand(Kind("G", Argument.value, literal=False), "A graph: any value over edges.")
-
-    @Command(family, summary, f"G = grid 2 by 3\n{example}", graph, clauses, has_value=True)
+    @Command(family, summary, f"G = grid 2 by 3\n{example}", _GRAPH, clauses, has_value=True)
     def run(call: Call) -> Value:
         search = frontier_search(family, call)
         if search.apart:

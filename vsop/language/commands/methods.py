@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from vsop.algebra import places
 from vsop.algebra.value import Relation, Value
 from vsop.language.registry import METHODS, Entry
 
@@ -43,11 +42,11 @@ method(
 )
 method(
     "Nth(k)",
-    lambda f, k: f.universe.from_sets([places.nth(f, k)]),
+    Value.nth,
     "Term number k in print order, at weight 1.",
     _F + "F.Nth(2)",
 )
-method("Rank(T)", places.rank, "The place of the term T in print order.", _F + "F.Rank(a c)")
+method("Rank(T)", Value.rank, "The place of the term T in print order.", _F + "F.Rank(a c)")
 method("Always", Value.always, "Each symbol that is in every term.", "(a b + a c).Always")
 method(
     "SymGrp",
