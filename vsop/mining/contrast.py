@@ -12,6 +12,7 @@ from vsop.algebra.value import Value
 from vsop.errors import VsopError
 from vsop.kernel.mining.contrast_sets import ORDERS, find_contrasts
 from vsop.limits import MAX_CONTRAST_RECORDS, MAX_PATTERN_ROWS
+from vsop.mining.descriptions import described
 from vsop.mining.thresholds import (
     Share,
     checked_sizes,
@@ -94,7 +95,6 @@ def contrast(
     table.title = (
         f"{names[0]} ({totals[0]:,}) against {names[1]} ({totals[1]:,}){bar and ', at '}{bar}:"
     )
-    table.chart = Chart(("items",), COLUMNS[1:3], kind="paired", totals=totals, legend=names)
     for symbols, *_, twins in [row for row in found if row[-1]][:_MOST_NAMED]:
         more = f" and {len(twins) - _MOST_NAMED:,} more" * (len(twins) > _MOST_NAMED)
         same = ", ".join(map(text, twins[:_MOST_NAMED]))
@@ -108,7 +108,8 @@ def contrast(
             else f"no set is significant: allowing for the search, that takes {bar}; "
             "add all to see the best sets anyway"
         )
-    return table
+    chart = Chart(("items",), COLUMNS[1:3], kind="paired", totals=totals, legend=names)
+    return described(table, universe, chart)
 
 
 def _records(value: Value, clause: str) -> int:

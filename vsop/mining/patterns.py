@@ -10,6 +10,7 @@ from vsop.algebra.value import Universe, Value
 from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.limits import MAX_PATTERN_ROWS
+from vsop.mining.descriptions import described
 from vsop.mining.thresholds import Share, checked_sizes, count_text, least_count, positive_total
 from vsop.results.table import Chart, Table
 
@@ -94,11 +95,10 @@ def patterns(
     rows.sort(key=lambda row: len(row[0]))
     rows.sort(key=operator.itemgetter(1), reverse=True)
     table = Table(("items", "count", "support"), rows, found)
-    table.chart = Chart(("items",), ("count",))
     if not any(row[0] for row in rows):
         what = "such set of items" if containing or min_size > 1 else "set of items"
         table.notes.append(nothing_found(what, baskets, min_support))
-    return table
+    return described(table, baskets.universe, Chart(("items",), ("count",)))
 
 
 def rival_groups(universe: Universe, items: Items) -> list[list[str]]:

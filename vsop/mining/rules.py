@@ -13,6 +13,7 @@ from vsop.errors import VsopError, suggestion
 from vsop.kernel.mining.rule_measures import MEASURES
 from vsop.kernel.mining.rules import RuleQuestion, find_rules
 from vsop.limits import MAX_PATTERN_ROWS, MAX_RULE_PATTERNS, MAX_SYMBOLS
+from vsop.mining.descriptions import described
 from vsop.mining.patterns import FEWER, nothing_found, rival_groups
 from vsop.mining.rule_patterns import rule_patterns
 from vsop.mining.thresholds import Share, checked_sizes, count_text, exact_share, least_count
@@ -31,6 +32,7 @@ Measure: TypeAlias = Literal[
     "if_support",
     "then_support",
 ]
+_MOST_PANELS = 5
 _SHOWN: tuple[Measure, ...] = ("support", "confidence", "lift")
 
 
@@ -102,8 +104,6 @@ def rules(
     sides = [side for side in (left, right) if side is not None]
     found = rule_patterns(baskets, least, max_size, groups, sides, right if nonredundant else None)
     table = Table(("if", "then", "count", *names), _rows(found, question, top, kinds))
-    drawn = names if chart == "bars" else _SHOWN
-    table.chart = Chart(("if", "then"), tuple(drawn), kind=chart or "rules")
     if not table.rows and top != 0:
         such = "such " * bool(groups or sides or min_size > 2)
         if found.where_size(">=", max(question.min_size, 2)):
@@ -113,7 +113,8 @@ def rules(
             table.notes.append(
                 nothing_found(f"{such}{'set' if such else 'pair'} of items", baskets, min_support)
             )
-    return table
+    drawn = names[:_MOST_PANELS] if chart == "bars" else _SHOWN
+    return described(table, universe, Chart(("if", "then"), tuple(drawn), kind=chart or "rules"))
 
 
 def _rows(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ class Chart(NamedTuple):
     totals: tuple[int, ...] = ()  # paired: what each measure is a share of
     legend: tuple[str, ...] = ()  # what to call the measures, if not by their columns
     target: float | None = None  # change: a line at the value to reach
+    names: Mapping[str, str] = {}  # what to call some items
 
 
 class Table(Sequence[Row]):
