@@ -91,9 +91,9 @@ class Drawing:
         if form is None:
             hint = "end the name in .svg, .png, .pdf, .tex or .dot"
             raise VsopError(f"cannot draw into {path}", hint)
-        check_writable(path)
+        check_writable(Path(path))
         content = form()
-        with atomic_write(path) as temporary:
+        with atomic_write(Path(path)) as temporary:
             temporary.write_bytes(content if isinstance(content, bytes) else str(content).encode())
 
     def _repr_svg_(self) -> str | None:

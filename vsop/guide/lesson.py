@@ -127,4 +127,6 @@ def _finish(step: Passage, source: list[str], place: Place, last: Statement) -> 
         if register is None:
             hint = "end it with an expression, an assignment, or a command that has a value"
             raise VsopError("this solution has no value to check answers against", hint, place)
-        step.register = register
+        shown = last.texts[0] if len(last.texts) == 1 else ""  # as in `S = 0; for ... end; S`
+        sets_it = re.search(rf"\b{re.escape(shown)}\s*=(?!=)", " ".join(source))
+        step.register = shown if shown[:1].isupper() and sets_it else register

@@ -32,8 +32,8 @@ _WRITTEN_OUT |= {"BRACE_OPEN", "BRACE_CLOSE", "BRACKET_OPEN", "BRACKET_CLOSE"}
 def learn(calculator: Runner, kind: str, asked: str) -> None:
     """Starts a `lesson` or a `file`, or takes an `action`: hint, solution, stop, or none."""
     tutor = calculator.tutor if isinstance(calculator.tutor, Tutor) else None
-    if tutor is not None and tutor.running:
-        raise VsopError("a lesson cannot use learn")
+    if calculator.tutor is not None and (tutor is None or tutor.running):
+        raise VsopError("a lesson, or an answer to one, cannot use learn")
     if kind != "action":
         number = _lesson_number(asked) if kind == "lesson" else None
         lesson = read_lesson(asked if number is None else shipped_lessons()[number])

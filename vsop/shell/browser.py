@@ -165,7 +165,11 @@ class Playground:
         for name, _ in sorted(_files() - files):
             output.part("file", name)
         now = self._calculator.tutor
-        state = {"stopped": stopped, "lesson": now and now.status(), "finished": None}
+        state: dict[str, Any] = {
+            "stopped": stopped,
+            "lesson": now and now.status(),
+            "finished": None,
+        }
         if isinstance(tutor, Tutor) and tutor.finished and tutor.number:
             state["finished"] = tutor.number, tutor.outcomes.count("Solved"), len(tutor.outcomes)
         return state

@@ -9,9 +9,14 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from vsop import __version__
 from vsop.errors import VsopError
+from vsop.limits import ANSWER_MEMORY, ANSWER_SECONDS
+
+if TYPE_CHECKING:
+    from vsop.shell.calculator import Calculator
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
@@ -34,10 +39,13 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="a script to run; - is standard input")
+    add("answers", nargs="*", metavar="ANSWER", help="with --check: scripts, or folders of them")
     add("-e", action="append", default=[], metavar="TEXT", help="statements to run, after FILE")
     add("-i", action="store_true", help="open the prompt afterwards")
     add("--format", choices=("table", "csv", "json"), default="table", help="how tables are shown")
     add("--max-memory", type=_memory_size, metavar="SIZE", help="such as 2G (3/4 of the machine's)")
+    add("--check", action="store_true", help="mark each ANSWER against the lesson FILE")
+    add("--max-time", type=float, metavar="SECONDS", help=f"for each ANSWER ({ANSWER_SECONDS})")
     add("--max-nodes", type=int, help=argparse.SUPPRESS)
     add("--version", action="store_true", help="show the version, and whether it is compiled")
     spelt: list[str] = []
@@ -46,7 +54,28 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
             spelt[-1] = f"-e={argument}"  # a script may start with a minus sign
         else:
             spelt.append(re.sub(r"^-(\d+)$", r"--max-nodes=\1", argument))
-    return parser.parse_args(spelt)
+    options = parser.parse_intermixed_args(spelt)
+    if options.check and (not options.answers or options.e or options.i):
+        parser.error("--check takes a lesson and answers, as in: --check homework.vsop answers")
+    if not options.check and (options.answers or options.max_time is not None):
+        parser.error(f"{(options.answers or ['--max-time'])[0]} has a meaning only with --check")
+    return options
+
+
+def _check(options: argparse.Namespace, calculator: Calculator) -> None:
+    from vsop.guide.homework import check_homework
+
+    output = calculator.workspace.output
+    marks = check_homework(
+        options.file,
+        options.answers,
+        ANSWER_SECONDS if options.max_time is None else options.max_time,
+        options.max_memory or ANSWER_MEMORY,
+        progress=lambda done, total: output.progress("marking", done, total),
+    )
+    output.show(marks, calculator.universe)
+    for note in marks.notes:
+        output.note(note)
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -67,7 +96,9 @@ def _run(options: argparse.Namespace) -> int:
     scripted = options.file is not None or bool(options.e)
     piped = options.file == "-" or not (scripted or sys.stdin.isatty())
     try:
-        if piped:
+        if options.check:
+            _check(options, calculator)
+        elif piped:
             calculator.execute(output.piped_lines(), "<stdin>")
         elif options.file is not None:
             calculator.execute_file(options.file)
@@ -115,6 +146,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
         print(f"error: {error.strerror or error}", file=sys.stderr)
+        return FAILED
+    except ModuleNotFoundError as error:
+        from vsop.shell.diagnostics import error_text
+        from vsop.workspace.libraries import missing_library
+
+        print(error_text(missing_library(error)), file=sys.stderr)
         return FAILED
     except MemoryError:
         print("error: the system has no more memory to give", file=sys.stderr)

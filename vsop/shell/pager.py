@@ -109,7 +109,7 @@ def _ask(in_lesson: bool) -> float | None:
 
     That key is kept for the prompt. In a lesson no letter answers here, as any may begin a term.
     """
-    answers = {" ": _page(), "pagedown": _page(), "enter": 1, "c-j": 1, "down": 1}
+    answers: dict[str, float] = {" ": _page(), "pagedown": _page(), "enter": 1, "c-j": 1, "down": 1}
     answers |= {"escape": 0, "c-d": 0} | ({} if in_lesson else {"a": _ALL, "q": 0})
     keys = KeyBindings()
     for key, rows in answers.items():
