@@ -8,6 +8,7 @@ import pytest
 
 from vsop import Calculator, Universe, VsopError
 from vsop.language.registry import COMMANDS, METHODS, SWITCHES
+from vsop.language.run import control
 from vsop.language.syntax.words import keywords
 from vsop.shell.diagnostics import error_text
 
@@ -95,6 +96,10 @@ SEEDS = [
     'source s.vsop; autoexport "g.txt" G; G = 2 G; print Import("g.txt")',
     "symbol [a b(1.5)] c(-2); F = {{a, c}: 2, {b}}; F where cost < 1 and size >= (1)",
     "for I in 1..3 do if I > 1 do x[I, 2] else assert 'q' != 0 end end",
+    "def G(F, K) do if K < 1 or not F do return F end; return G(F (1 + x[K]), K - 1) end; G(a, 3)",
+    "N = 0; while N < 5 and 1 do N = N + 1; if N == 2 do continue elif N > 3 do break end end",
+    'F = a + 2 b; for T in F do R[T, 1] = F.Weight(T) ** 2; print "${X}", R[T, 1] end; vars',
+    'def Top(F) do return best 1 from F by sum(F) end; save "w.vsopz"; restore "w.vsopz"; Top(a)',
     "F = a ? b : c; time print F @ F % 2 | -F; F; _",
 ]
 NUMBERS = ["0", "1", "-1", "2.5", "50%", "0%", "1e99", "1e-99", "9" * 10, "9" * 30, "9" * 299]
@@ -104,7 +109,7 @@ PIECES = [
     *(f".{name}" for name in METHODS),
     *(f"/{name}" for name in SWITCHES),
     *"()[]{}+-*/%@&|^<>=?:,;.'\"\\#_\n\0\x1bé",
-    *("F", "a", '""', '"f.csv"', "'x'", "..", "=="),
+    *("F", "a", '""', '"f.csv"', "'x'", "..", "==", "**", "G(", "R[1]", '"${X}"'),
 ]
 
 
@@ -126,6 +131,7 @@ def mutated(rng, script):
 @pytest.fixture(autouse=True)
 def _among_small_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(control, "MAX_LOOP_ROUNDS", 3000)
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
 
@@ -133,6 +139,7 @@ def _among_small_files(tmp_path, monkeypatch):
 def refusal(script):
     """Runs a script, and gives its error if it has one."""
     calculator = Calculator(Universe(max_memory=1 << 24))
+    calculator.set("X", "f")
     text = ""
     try:
         calculator.run(script)

@@ -63,6 +63,7 @@ def failure(script, calculator=None):
         ("def First(F) do for T in F do while 1 do return T end end end; First(3 a + b)", "a"),
         ("def Top(F) do return best 1 from F end; Top(a + 2 b)", "2 b"),
         ("def Even(N) do return N % 2 == 0 end; print Even(4), Even(5)", "1 0"),
+        ("def Zero(N) do X = N == 0 ? 5 : 6; return X end; print Zero(0), 0 == 0", "5 1"),
         ("def Max(F, G) do return F > G ? F : G end; Max(a + 3 b, 2 a)", "2 a + 3 b"),
         (
             "def Even(N) do return N == 0 or Odd(N - 1) end\n"

@@ -29,6 +29,7 @@ def calculator():
         {LOANS} class "outcome" want "repaid"
         load orders "examples/data/orders.csv" item "product" user "customer" time "date"
         Fruit = 'it''s' + 'Zebra' + 'top' + 'e'\\u001b'sc'
+        Shelf[1] = 1; def Twice(F) do return 2 F end
     """)
     return calculator
 
@@ -71,6 +72,20 @@ def offers(calculator, text):
         ("for I in 1..3 do\n  print I\nen", ["end"]),
         ("for I in 1..3 do print I sep", []),
         ("en", []),
+        ("if Fruit an", ["and"]),
+        ("while no", ["not"]),
+        ("print Fruit an", []),
+        ("if 1 do eli", ["elif"]),
+        ("while 1 do if 1 do conti", ["continue"]),
+        ("conti", []),
+        ("def F(Size) do retu", ["return"]),
+        ("def F(Size) do return Siz", ["Size"]),
+        ("def F(Size) do return sampl", ["sample"]),
+        ("for T in sampl", ["sample"]),
+        ("1 + Twi", ["Twice("]),
+        ("Shel", ["Shelf["]),
+        ("best from Fruit by su", ["sum("]),
+        ("best from Fruit by sum(Fr", ["Fruit"]),
         ("banan", ["bananas"]),
         ("'ORANGE", ["'orange juice'"]),
         ("'orange¦' + a", ["'orange juice"]),
@@ -122,6 +137,15 @@ def test_among_many_items_tab_adds_only_what_all_share():
 
 def styles(text):
     return [(s[6:], piece) for line in highlighted(text) for s, piece in line if s and piece]
+
+
+def test_a_function_is_coloured_and_keeps_the_prompt_open():
+    text = "def F(X) do if not X do return F(X ** 2) end"
+    assert [piece for style, piece in styles(text) if style == "keyword"] == [
+        *("def", "do", "if", "not", "do", "return", "end")
+    ]
+    assert [piece for style, piece in styles(text) if style == "method"] == ["F", "F"]
+    assert (typed.is_complete(text), typed.is_complete(text + "\nend")) == (False, True)
 
 
 def test_a_word_is_coloured_only_where_it_is_a_keyword():

@@ -74,7 +74,8 @@ class _Cursor:
         self._kinds = tuple(token.kind for token in self._lexer.tokens)
 
     def _literal(self) -> bool:
-        return self._lexer.expects is not None and self._lexer.expects.literal
+        kind = self._lexer.expects
+        return kind is not None and kind.literal and self._lexer.literal_due
 
     def _in_source(self) -> bool:
         return self._lexer.command is COMMANDS["source"]

@@ -12,7 +12,7 @@ from vsop.errors import VsopError, suggestion
 from vsop.language.registry import NEW_FILE, Clause, Command, Kind, text_kind
 from vsop.language.run.expressions import Evaluator
 from vsop.language.run.namer import NewName
-from vsop.language.run.typos import refuse_misspelt_clause
+from vsop.language.run.typos import misspelt, refuse_misspelt_clause
 from vsop.language.syntax.tree import Tree
 from vsop.limits import MAX_CLAUSE_DIGITS
 from vsop.workspace.workspace import Workspace
@@ -64,7 +64,11 @@ class Argument:
         if part.type == "WORD":
             words = [*self.command.clauses, *self.clause.kind.choices]
             quoted = f'put it in double quotes: "{typed}"' if wanted[0] == '"' else ""
-            hint = suggestion(typed, words) or (quoted if part is self.parts[0] else "") or hint
+            hint = (
+                suggestion(misspelt(typed, words) or typed, words)
+                or (quoted if part is self.parts[0] else "")
+                or hint
+            )
             if part is not self.parts[0] and typed.isidentifier() and "..." not in wanted:
                 message = f"{self.command.name} has no clause {typed}"
                 return VsopError(message, hint, statement.place(part))

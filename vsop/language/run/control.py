@@ -12,7 +12,7 @@ from vsop.algebra.names import printable
 from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
 from vsop.language.registry import command_named
-from vsop.language.run.expressions import REFUSED, RETURNED
+from vsop.language.run.expressions import REFUSED
 from vsop.language.run.namer import NewName
 from vsop.language.run.scope import Result
 from vsop.language.run.statements import Statements
@@ -20,7 +20,9 @@ from vsop.language.syntax.tree import Statement, Tree
 from vsop.limits import MAX_CALL_DEPTH, MAX_LOOP_ROUNDS
 from vsop.workspace.functions import Definition
 
+_COUNTING = "to count, write for I in 1..N"
 _FRAMES_PER_CALL = 50
+_OF_SEVERAL = frozenset({"branch", "repetition", "loop", "term_loop", "definition", "timed"})
 _CALLS_SHOWN = 3  # at each end of a long chain
 
 
@@ -41,10 +43,13 @@ class Executor(Statements):
     def run(self, statement: Statement, classic: bool) -> None:
         """Carries out a statement, and notes the symbols that it declared on the spot."""
         self.statement, self.texts, self.classic = statement, statement.texts, classic
-        if self.rounds or self._noted or self._checked:
-            self.rounds, self._noted, self._checked = 0, set(), set()
+        self.rounds, self.words_checked = 0, False
+        self._noted.clear()
         for doubt in statement.doubts:
             self.slip(doubt)
+        # A simple statement is checked when it comes to a new name, if no data could hide one.
+        if statement.tree.type in _OF_SEVERAL or self.workspace.data is not None:
+            self.check_words()
         self._execute(statement.tree)
         if self.new_names:
             self.workspace.note_new_symbols(self.new_names)
@@ -80,8 +85,6 @@ class Executor(Statements):
         return jump
 
     def _test(self, condition: Tree) -> bool:
-        if (self.statement, condition) not in self._checked:
-            self.check_words(condition)
         if self._depth:
             return self.holds(condition)
         with self.universe.journal:
@@ -125,15 +128,20 @@ class Executor(Statements):
     def _term_loop(self, node: Tree) -> Jump | None:
         """`for T in F do ... end`."""
         source = node.children[3]
+        if source.type == "item_set" and {part.type for part in source.children[1::2]} == {
+            "INTEGER"
+        }:
+            raise VsopError(
+                "this is one term, and no list of numbers", _COUNTING, self.statement.place(source)
+            )
         self.comparisons = REFUSED
         with self.universe.journal:
             if source.type == "command":
                 family = self.command(source, assigned=True)
             else:
-                self.check_words(source)
                 family = self.value_where(NewName.CHECKED, source)
         if family.is_constant() and abs(int(family)) > 1:
-            self.note(f"the number {family} has one term; to count, write for I in 1..N")
+            self.note(f"the number {family} has one term; {_COUNTING}")
         return self._for_each(node, self._terms(family), family.count())
 
     def _terms(self, family: Value) -> Iterator[Value]:
@@ -239,7 +247,7 @@ class Executor(Statements):
 
     def _leave(self, node: Tree) -> Jump:
         """`return`, perhaps with an expression or a command."""
-        self.comparisons = RETURNED
+        self.comparisons = REFUSED
         part = node.children[-1]
         if part.type == "command":
             self._returned = self.command(part, assigned=True)

@@ -17,9 +17,9 @@ from vsop.language.syntax.scanner import sum_words
 from vsop.language.syntax.tree import Tree
 from vsop.limits import MAX_WEIGHT_BITS
 
-# How `F >= 2` is taken, which in VSOP compares only the empty term with 2. After `return`, two
-# numbers compare as in a condition, and all else as in a bare expression.
-REFUSED, NOTED, RETURNED, WHOLE = "refused", "noted", "returned", "whole values"
+# How `F >= 2` is taken, which in VSOP compares only the empty term with 2. `NUMERIC` refuses
+# it too, and compares two numbers as a condition does; a function always does the latter.
+REFUSED, NOTED, NUMERIC, WHOLE = "refused", "noted", "numeric", "whole values"
 
 _VSOP_METHODS = ("Terms", "PermitSym", "FreqPat")  # how those start that take a number
 
@@ -35,10 +35,11 @@ class Evaluator(Namer):
     """Has a method for each rule of the grammar that gives a value.
 
     Attributes:
-        comparisons: `REFUSED`, `NOTED`, `RETURNED` or `WHOLE`.
+        comparisons: `REFUSED`, `NOTED`, `NUMERIC` or `WHOLE`.
     """
 
     comparisons = REFUSED
+    _compared_numbers = False  # the last comparison was of two constants
 
     def result(self, node: Tree) -> Result:
         """The value of an expression, which for a constant may be an integer."""
@@ -315,6 +316,7 @@ class Evaluator(Namer):
             right = self.result(parts[place + 1])
             relation = self.texts[parts[place].first]
             if self.comparisons == WHOLE and isinstance(left, int) and isinstance(right, int):
+                self._compared_numbers = True
                 return 1 if OPERATORS[relation](left, right) else 0
             with self.at(parts[place]):
                 sides = self.universe.value(left), self.universe.value(right)
@@ -323,8 +325,11 @@ class Evaluator(Namer):
 
     def _compare(self, left: Value, relation: Relation, right: Value) -> Result:
         constants = [side for side in (left, right) if side.is_constant()]
-        if len(constants) == 2 and self.comparisons in (WHOLE, RETURNED):
+        self._compared_numbers = len(constants) == 2
+        if len(constants) == 2 and (self.comparisons in (WHOLE, NUMERIC) or self.own is not None):
             return int(OPERATORS[relation](int(left), int(right)))
+        if not (left or right or self.classic) and relation in ("==", "<=", ">="):
+            self.note(f"0 {relation} 0 is 0 here, as no term is compared; in a condition it holds")
         if self.comparisons == WHOLE:
             if relation in ("==", "!="):
                 return int(OPERATORS[relation](left, right))
@@ -341,7 +346,13 @@ class Evaluator(Namer):
         return left.compare(relation, right)
 
     def _choose(self, node: Tree) -> Value:
-        condition, present, absent = [self.value(part) for part in node.children[::2]]
+        self._compared_numbers = False
+        condition = self.value(node.children[0])
+        on_numbers = self._compared_numbers and condition == 1
+        present, absent = self.value(node.children[2]), self.value(node.children[4])
+        if on_numbers and not (present.is_constant() and absent.is_constant()):
+            message = "? : chooses term by term, so a number chooses only the empty term"
+            self.slip(VsopError(message, "to choose a whole value, write if C do ... else ... end"))
         return condition.select(present, absent)
 
     def holds(self, node: Tree) -> bool:

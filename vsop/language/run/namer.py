@@ -9,7 +9,7 @@ from vsop.algebra.names import integer_text, quote, unquote
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
 from vsop.language.run.scope import Scope
-from vsop.language.run.typos import misspelt, unknown_item
+from vsop.language.run.typos import misspelt, stray_words, unknown_item
 from vsop.language.syntax.tree import Tree
 from vsop.limits import MAX_SYMBOLS
 
@@ -31,11 +31,13 @@ class Namer(Scope, ABC):
     Attributes:
         new_names: The symbols that expressions have declared on the spot.
         counters: The registers of the `for` loops that are running.
+        words_checked: The statement has been looked over for stray words.
     """
 
     new_name = NewName.DECLARED
     new_names: list[str]
     counters: tuple[str, ...] = ()
+    words_checked = False
 
     @abstractmethod
     def value(self, node: Tree) -> Value:
@@ -80,6 +82,8 @@ class Namer(Scope, ABC):
         if self.new_name is NewName.REFUSED:
             raise workspace.unknown_item(name)
         count, bare = len(self.universe), kind == "NAMES"
+        if bare and not self.words_checked:
+            self.check_words()
         item = workspace.record_item(name) if "=" in name else name
         if self.universe.numbers.get(item, count + 1) <= count:  # as for 'age=22' and 'Job=Cook'
             if self.new_name is NewName.CHECKED:
@@ -87,13 +91,20 @@ class Namer(Scope, ABC):
             if self.new_name is NewName.DECLARED:
                 self.note(f"{quote(name)} stands for {quote(item)}")
             return item
-        if bare and (counter := name[0].upper() + name[1:]) in self.counters:
-            raise unknown_item(name, counter, bare=True)
+        register = name[:1].upper() + name[1:]
+        if bare and (register in self.counters or isinstance((self.own or {}).get(register), int)):
+            raise unknown_item(name, register, bare=True)
         if bare or (kind == "QUOTED" and quote(name) != name):
             self._check_spelling(item, count - len(self.new_names), bare=bare)
         workspace.declare(item, bare=bare)
         self.new_names.append(item)
         return item
+
+    def check_words(self) -> None:
+        """Refuses the first name of the statement that reads like a keyword or a function."""
+        self.words_checked = True
+        if self.own is None and (error := next(stray_words(self), None)):
+            self.slip(error)
 
     def _check_spelling(self, name: str, older: int, *, bare: bool) -> None:
         """Looks among the `older` first symbols: one statement may bring in `left` and `lift`."""

@@ -13,10 +13,9 @@ from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
 from vsop.language.registry import SWITCHES
 from vsop.language.run.call import Call, Runner
-from vsop.language.run.expressions import NOTED, REFUSED, WHOLE, Evaluator
+from vsop.language.run.expressions import NOTED, NUMERIC, REFUSED, WHOLE, Evaluator
 from vsop.language.run.scope import Result
-from vsop.language.run.typos import refuse_misspelt_command, refuse_stray_word
-from vsop.language.syntax.tree import Statement, Tree
+from vsop.language.syntax.tree import Tree
 
 
 class Statements(Evaluator):
@@ -26,7 +25,6 @@ class Statements(Evaluator):
         super().__init__(runner.workspace, runner.settings)
         self.runner = runner
         self.new_names = []
-        self._checked: set[tuple[Statement, Tree]] = set()
 
     @abstractmethod
     def call(self, node: Tree) -> Result | None:
@@ -35,14 +33,6 @@ class Statements(Evaluator):
     def _value(self, node: Tree, comparisons: str) -> Value:
         self.comparisons = comparisons
         return self.value(node)
-
-    def check_words(self, node: Tree) -> None:
-        """Looks for stray words in a condition or a loop's head, once for each statement."""
-        if (self.statement, node) in self._checked:
-            return
-        self._checked.add((self.statement, node))
-        if any(text[:1].islower() for text in self.texts[node.first : node.last + 1]):
-            refuse_stray_word(self, node)
 
     def command(self, node: Tree, assigned: bool) -> Any:
         """Runs a command. A table gives its notes, and goes into its file if it has one."""
@@ -81,8 +71,6 @@ class Statements(Evaluator):
             result = self.call(expression)
             self._show(None if result is None else self.universe.value(result))
             return
-        if self.texts[node.first][0].islower():
-            refuse_misspelt_command(self, expression, in_block=node is not self.statement.tree)
         self._show(self.value(expression))
 
     def _assign(self, node: Tree) -> None:
@@ -142,7 +130,7 @@ class Statements(Evaluator):
         self._write(["\n"])
 
     def _printed(self, node: Tree) -> Value | str:
-        value = self._value(node, REFUSED)
+        value = self._value(node, NUMERIC)
         return integer_text(int(value)) if value.is_constant() else value  # -4, and not - 4
 
     def _declare_all(self, node: Tree) -> None:
@@ -200,7 +188,6 @@ class Statements(Evaluator):
     def _assertion(self, node: Tree) -> None:
         """`assert condition`. The error names the first part of an `and` that is false."""
         whole = node.children[1]
-        self.check_words(whole)
         for condition in whole.children[::2] if whole.type == "both" else [whole]:
             if not self.holds(condition):
                 break

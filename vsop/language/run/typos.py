@@ -12,14 +12,18 @@ from typing import NamedTuple
 
 from vsop.algebra.names import quote
 from vsop.errors import SLIP, Place, VsopError, nearest, suggestion
-from vsop.language.registry import COMMANDS, Command
+from vsop.language.registry import COMMANDS, FUNCTIONS, MEASURES, METHODS, Command
 from vsop.language.run.scope import Scope
-from vsop.language.syntax.tree import VALUE_ENDS, Tree
-from vsop.language.syntax.words import STATEMENT_WORDS, keywords
+from vsop.language.syntax.tree import VALUE_ENDS, Line, Tree
+from vsop.language.syntax.words import BLOCK_WORDS, STATEMENT_WORDS, keywords
 
 _SHORTEST, _LONGEST = 4, 200  # of the names that a slip is looked for in
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _OPERANDS = ("INTEGER", "REGISTER", "STRING")
+_FOREIGN_JUMPS = ("otherwise", "default", "next", "pass", "skip", "stop", "leave", "then", "begin")
+_BOUNDS = ("SEPARATOR", "DO", "ELSE", "END", "TIME")  # a statement may start after these
+_TESTS = ("IF", "ELIF", "WHILE", "ASSERT", "FOR")
+_HEADS = (*_TESTS, "SYMBOL", "COMMAND")
 
 
 def _one_slip_from(name: str) -> Iterator[str]:
@@ -57,91 +61,137 @@ def unknown_item(name: str, meant: str, *, bare: bool, place: Place | None = Non
 
 
 class _Word(NamedTuple):
-    """A bare name, and the kinds of token around it; no kind at either end of the expression."""
+    """A bare name, and what stands around it.
+
+    Attributes:
+        before: The kind of the token before it; nothing at the start of an expression or statement.
+        after: The kind of the next token; nothing at the end.
+        rest: The text of the line from the end of the word, as far as it matters.
+        head: Which of `_HEADS` it stands after in its statement, if any.
+    """
 
     text: str
     before: str
     after: str
-    place: Place
+    rest: str
+    head: str
+    line: Line
+    column: int
+
+    @property
+    def place(self) -> Place:
+        return self.line.place(self.column, len(self.text))
+
+    def error(self, message: str, hint: str) -> VsopError:
+        quoting = f"as an item, write '{self.text}'"
+        return VsopError(message, f"{hint}; {quoting}" if hint else quoting, self.place)
 
 
 def _words(scope: Scope, node: Tree) -> Iterator[_Word]:
-    """The bare names under a node that may be slips."""
-    tokens = scope.statement.tokens
-    for place in range(node.first, node.last + 1):
-        token = tokens[place]
-        if token.kind != "NAMES":
-            continue
-        before = tokens[place - 1].kind if place > node.first else ""
-        after = tokens[place + 1].kind if place < node.last else ""
-        names = [*re.finditer(r"\w+", token.text)]
-        for number, found in enumerate(names, 1):
-            if _may_be_slip(scope, found[0]):
-                marked = token.line.place(token.column + found.start(), len(found[0]))
-                following = after if number == len(names) else "NAMES"
-                yield _Word(found[0], before if number == 1 else "NAMES", following, marked)
+    """The bare names under a node that may be slips.
+
+    Any word may happen to be a loaded item, so only without data is a known one trusted.
+    """
+    tokens = scope.statement.tokens[node.first : node.last + 1]
+    kinds = ["", *("" if token.kind in _BOUNDS else token.kind for token in tokens), ""]
+    workspace, head = scope.workspace, ""
+    trusted = scope.universe if workspace.data is None else workspace.declared_keywords
+    declared: set[str] = set()  # by this statement
+    for place, token in enumerate(tokens):
+        if token.kind in _HEADS or not kinds[place]:
+            head = token.kind if token.kind in _HEADS else ""
+        if token.kind == "NAMES" and head == "SYMBOL":
+            declared.update(token.text.split())
+        elif token.kind == "NAMES":
+            for found in re.finditer(r"\w+", token.text):
+                if found[0] not in trusted and found[0] not in declared:
+                    before = "NAMES" if found.start() else kinds[place]
+                    after = "NAMES" if found.end() < len(token.text) else kinds[place + 2]
+                    end = token.column + found.end()
+                    rest, column = token.line.text[end : end + 20], token.column + found.start()
+                    yield _Word(found[0], before, after, rest, head, token.line, column)
 
 
-def _may_be_slip(scope: Scope, word: str) -> bool:
-    """Any word may happen to be a loaded item, so only without data is a known one trusted."""
-    workspace = scope.workspace
-    if word not in scope.universe:
-        return True
-    return workspace.data is not None and word not in workspace.declared_keywords
+def _is_plain_word(word: _Word, least: int = 3) -> bool:
+    """Whether it looks like a word of some language, which `a` and `x1` do not."""
+    return len(word.text) >= least and word.text.isalpha() and word.after != "BRACKET_OPEN"
 
 
 def refuse_misspelt_clause(scope: Scope, command: Command, node: Tree) -> None:
     """Otherwise `recommend D form F` would be the product of D, a symbol and F."""
-    for word, before, after, place in _words(scope, node):
-        near = misspelt(word, command.clauses) or nearest(word, command.clauses, SLIP)
-        if word in scope.universe:
-            clause_like = bool(near) or word in keywords()
-            slip = (after == "INTEGER" and len(word) > 1 and word.isalpha()) or (
-                clause_like and (after in ("REGISTER", "STRING") or before in VALUE_ENDS)
-            )
+    for word in _words(scope, node):
+        text, trailing = word.text, word.before in VALUE_ENDS
+        near = misspelt(text, command.clauses) or nearest(text, command.clauses, SLIP)
+        if text in scope.universe:
+            clause_like = bool(near) or text in keywords()
+            slip = word.after == "INTEGER" and _is_plain_word(word, 2)
+            slip |= clause_like and (trailing or word.after in _OPERANDS)
         else:
-            trailing = before in VALUE_ENDS and len(word) > 2 and word.isalpha()
-            slip = after in _OPERANDS or bool(before and near) or trailing
+            slip = word.after in _OPERANDS or bool(word.before and near)
+            slip |= trailing and _is_plain_word(word)
         if slip:
-            hint = suggestion(near or word, command.clauses) or f"usage: {command.usage()}"
-            if word in COMMANDS and COMMANDS[word].has_value:
-                hint = f"store its value first: D = {word} ..."
-            message = f"{command.name} has no clause {word}"
-            raise VsopError(message, f"{hint}\nas an item, write '{word}'", place)
+            hint = suggestion(near or text, command.clauses) or f"see help {command.name}"
+            if text in COMMANDS and COMMANDS[text].has_value:
+                hint = f"store its value first: D = {text} ..."
+            raise word.error(f"{command.name} has no clause {text}", hint)
 
 
-def refuse_stray_word(scope: Scope, node: Tree) -> None:
-    """Otherwise `if F empty do` would test a product, and `if i == 3 do` a new symbol."""
-    for word, before, after, place in _words(scope, node):
-        if word in scope.universe or after == "BRACKET_OPEN":
-            continue
-        if before in VALUE_ENDS and len(word) > 2 and word.isalpha():
-            message = f"{word} would be a new symbol here"
-            raise VsopError(message, f"as an item, write '{word}'", place)
-        register = word[0].upper() + word[1:]
-        held = (scope.own or {}).get(register, scope.workspace.registers.get(register))
-        if held is not None and (isinstance(held, int) or held.is_constant()):
-            raise unknown_item(word, register, bare=True, place=place)
+def stray_words(scope: Scope) -> Iterator[VsopError]:
+    """The names of a whole statement, in every branch, that read like keywords or functions."""
+    tree = scope.statement.tree
+    for word in _words(scope, tree):
+        if word.head == "COMMAND":
+            continue  # its clauses tell more
+        if not word.before and not word.head:
+            error = _no_command(scope, word, in_block=tree.type != "show")
+        else:
+            error = None
+        if error := error or _no_function(scope, word) or _no_operator(scope, word):
+            yield error
 
 
-def refuse_misspelt_command(scope: Scope, node: Tree, *, in_block: bool) -> None:
-    """Otherwise `recomend D add 1` would show a product, and so would `brake` in a loop."""
-    first = next(_words(scope, node), None)
-    if not first or first.before or len(first.text) < 3:
-        return
-    word, _, after, place = first
-    if after not in ("", "NAMES", *_OPERANDS):
-        return
-    starters = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS
-    near = None if word in starters else misspelt(word, starters) or nearest(word, starters, SLIP)
-    tokens = scope.statement.tokens[node.first : node.last + 1]
-    if word in scope.universe:
-        slip = bool(near) and after in _OPERANDS
+def _no_command(scope: Scope, word: _Word, *, in_block: bool) -> VsopError | None:
+    """`recomend D add 1`, `show F`, and `brake` or `otherwise` alone in a block."""
+    if not _is_plain_word(word) or word.after not in ("", "NAMES", *_OPERANDS):
+        return None
+    starters = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS | BLOCK_WORDS
+    starters.discard(word.text)
+    near = misspelt(word.text, starters) or nearest(word.text, starters, SLIP)
+    slip = in_block and not word.after and (bool(near) or word.text in _FOREIGN_JUMPS)
+    if word.text in scope.universe:
+        slip |= bool(near) and word.after in _OPERANDS
     else:
-        operands = any(token.kind in _OPERANDS for token in tokens)
-        slip = after in _OPERANDS or (in_block and not after) or bool(near and operands)
-    if slip:
-        hint = f"did you mean {near}?" if near else "help lists the commands"
-        raise VsopError(f"{word} is no command", f"{hint}\nas an item, write '{word}'", place)
-    if near and word not in scope.universe:
-        scope.note(f"{word} is no command: did you mean {near}?")
+        slip |= word.after in _OPERANDS or bool(near and re.search('[A-Z0-9"]', word.rest))
+        if near and not slip:
+            scope.note(f"{word.text} is no command: did you mean {near}?")
+    hint = f"did you mean {near}?" if near else "help lists the commands"
+    return word.error(f"{word.text} is no command", hint) if slip else None
+
+
+def _no_function(scope: Scope, word: _Word) -> VsopError | None:
+    """`abs(N)`, and `twice(a)` for `Twice(a)`."""
+    name = word.text[0].upper() + word.text[1:]
+    if word.rest.startswith("(") and (name in scope.workspace.functions or name in FUNCTIONS):
+        return word.error(f"there is no function {word.text}", f"did you mean {name}?")
+    if _is_plain_word(word) and re.match(r"\((?:[A-Z]|\d+\))", word.rest):
+        methods = suggestion(f".{name}", [f".{method}" for method in METHODS])
+        hint = methods or "a function starts with a capital letter, and help methods lists others"
+        return word.error(f"there is no function {word.text}", hint)
+    return None
+
+
+def _no_operator(scope: Scope, word: _Word) -> VsopError | None:
+    """`1 to 3`, `F union G`, `F with size > 1`, `if empty F do`, and `if i == 3 do`."""
+    text, after_value = word.text, word.before in (*VALUE_ENDS, "INTEGER")
+    slip = _is_plain_word(word, 2) and after_value and word.after == "INTEGER"
+    slip |= _is_plain_word(word) and word.before in VALUE_ENDS and word.after == "REGISTER"
+    if text in MEASURES and word.before == "NAMES" and word.after in ("EQUALITY", "ORDERING"):
+        return word.error(f"{text} would be a symbol here", f"write F where {text} ...")
+    if word.head in _TESTS and text not in scope.universe:
+        beside_value = word.before in VALUE_ENDS or word.after in _OPERANDS
+        slip |= (_is_plain_word(word) and beside_value) or text in ("null", "nil", "none")
+        register = text[0].upper() + text[1:]
+        held = scope.workspace.registers.get(register)
+        if held is not None and held.is_constant() and word.after != "BRACKET_OPEN":
+            return unknown_item(text, register, bare=True, place=word.place)
+    return word.error(f"{text} would be a symbol here", "see help operators") if slip else None

@@ -52,6 +52,13 @@ class Context(Cursor):
         self._amount_due = False
         self._measure_end = -1  # the place in `tokens` where the last measure ends
 
+    @property
+    def literal_due(self) -> bool:
+        """Whether a number, a text or a word comes next, and no expression."""
+        return self._amount_due or bool(
+            self.expects and self.expects.literal and not self._brackets
+        )
+
     def _is_function(self, name: str) -> bool:
         return name in self._functions or name in self._declared
 
@@ -59,6 +66,9 @@ class Context(Cursor):
         """Takes a capitalised word: a register, or the name of a function."""
         name, own = token.text, self._own_registers
         kind = "REGISTER"
+        if name in ("Else", "ELSE") and self._blocks and not (self._head() or self._ahead(" *=")):
+            # As a register in a branch that is not taken, it would never be missed.
+            raise VsopError("keywords are in lower case", "write else", token.place())
         if name in FUNCTIONS:
             kind = "FUNCTION"
         elif self._last() == "DEF":
@@ -205,7 +215,7 @@ class Context(Cursor):
     def _reads_rows(self) -> bool:
         """Whether `row 2` is a record here, and not the product that it is in VSOP's statements."""
         if self.command is not None:
-            return not (self.expects and self.expects.literal and not self._brackets)
+            return not self.literal_due
         in_vsop = self._head() in ("PRINT", "SYMBOL") or (
             self._head() == "REGISTER"
             and any(t.kind == "ASSIGN" for t in self.tokens[self._start :])

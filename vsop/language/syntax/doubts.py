@@ -43,17 +43,19 @@ def _misplaced(word: str, head: str, previous: str, following: list[str]) -> str
             return words.FOREIGN_STATEMENTS[word]
         if word in words.BLOCK_WORDS:
             return f"there is no block for this {word}"
+    if word == "where" and following[:2] == ["NAMES", "ASSIGN"]:
+        return "where compares with ==, !=, <, <=, > or >="
     if word == "where":
         compared = following[0] in ("NAMES", "REGISTER", "QUOTED") and following[1] in _RELATIONS
         if previous and (compared or previous in VALUE_ENDS):
-            return f"where compares one of {', '.join(MEASURES)}, as in F where size <= 2"
+            return f"where compares one of {', '.join(sorted(MEASURES))}, as in F where size <= 2"
     if word in words.LOGIC_WORDS and (operand_follows or previous in VALUE_ENDS):
-        return f"{word} is for the condition of if, while or assert; values have &, | and .Without"
+        return "it belongs in a condition of if, while or assert; values have &, | and .Without"
     foreign = words.FOREIGN_OPERATORS.get(word, "")
     if head.lstrip("(") in CONDITIONS:
         foreign = foreign or words.FOREIGN_CONDITIONS.get(word, "")
         operand_follows = True
-    if foreign and operand_follows:
+    if foreign and operand_follows and (word, head) != ("in", "FOR"):
         return foreign
     if following[0] in ("REGISTER", "INTEGER", "STRING", "CALL") and word in COMMANDS:
         if COMMANDS[word].has_value:

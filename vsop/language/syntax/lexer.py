@@ -149,9 +149,7 @@ class Lexer(Context):
         self._position = 0
         self._joined = False
         while True:
-            literal = self._amount_due or (
-                self.expects is not None and self.expects.literal and not self._brackets
-            )
+            literal = self.literal_due
             token = self._next(*_LITERAL) if literal else self._next()
             kind = token[0]
             if kind == "EOL" or kind == "SEPARATOR":

@@ -29,7 +29,7 @@ _CHARACTER_HINTS = {
     "'": "a quoted name needs its closing quote on the same line",
     '"': "a text needs its closing quote on the same line",
     ".": "weights are whole numbers; a method follows its dot directly, as in F.Count",
-    "!": "write != for 'differs from', and not in a condition",
+    "!": "write != for 'differs from', and not to negate a condition",
     "$": 'a setting goes in a text, as in "${Day}.csv"',
     "\\": "a backslash joins lines only as the last character of one",
     **dict.fromkeys("\u2018\u2019\u201c\u201d", "use straight quotes"),
@@ -112,6 +112,10 @@ def _hint(before: list[Token], token: Token) -> str:
         return f"there is no function {name}: define it first, with def {name}(...) do ... end"
     if token.text == "/" and not before:
         return "a comment starts with #"
+    if token.text == "and" and any(part.kind == "MEASURE" for part in before):
+        return "another measure follows and, as in F where size > 1 and weight > 2"
+    if token.text == ">" and before and before[-1].text == "<":
+        return "write != for 'differs from'"
     if token.text == "or" and any(part.kind == "MEASURE" for part in before):
         return (
             "conditions are joined by and; for either of two, write (F where ...) | (F where ...)"
@@ -141,9 +145,19 @@ def _hint(before: list[Token], token: Token) -> str:
         return f"{before[-1].text} takes an argument in brackets"
     if token.kind in ("CLOSE", "BRACE_CLOSE", "BRACKET_CLOSE") and previous not in _OPERATORS:
         return "there is no opening bracket for it, or something is missing before it"
-    if previous in ("NUMBER", "AMOUNT_REGISTER") and token.kind in (*_OPERATORS, "WORD"):
+    if previous in ("NUMBER", "AMOUNT_REGISTER") and token.kind in (
+        *_OPERATORS,
+        "WORD",
+        "OPEN",
+        "METHOD",
+    ):
         return "to compute a number here, put it in brackets, as in (N + 1)"
-    if before[:1] and before[0].kind == "PRINT" and "STRING" in (token.kind, previous):
+    if (
+        before[:1]
+        and before[0].kind == "PRINT"
+        and "STRING" in (token.kind, previous)
+        and previous != "OPEN"
+    ):
         return 'print takes commas between its parts, as in print "n =", N'
     if token.kind == "STRING":
         first = next((part.text for part in before if part.kind == "NAMES"), "")
