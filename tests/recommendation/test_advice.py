@@ -1,19 +1,18 @@
+import csv
 import math
 import pickle
 import random
 import subprocess
 import sys
 from collections import Counter
-from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from oracle import power_set
 
-from vsop import Calculator, Universe, VsopError, advise, load_text
-from vsop.recommendation import score as score_module
+from vsop import Calculator, Universe, VsopError, advise, load_table, load_text
+from vsop.recommendation import moves, regression
+from vsop.recommendation.score import Score, fitted_score
 
 COLUMNS = {
     "job": ["job=a", "job=b", "job=c", "job=d", "job=unknown"],
@@ -22,7 +21,6 @@ COLUMNS = {
 RIVALS = ["p", "q"]  # an exclusive group that is no column
 PLAIN = list("stuvwx")
 NAMES = [*COLUMNS["job"], *COLUMNS["home"], *RIVALS, *PLAIN]
-WORDS = list("abcdefghi")
 TOY = "C_alpha = 40 a b + 30 b c + 5 a; C_beta = 30 a d + 40 c d + 20 c\n"
 
 
@@ -52,94 +50,6 @@ def shop():
     return [universe.from_sets(records) for records in labelled(draw, effects, 2000, chance)]
 
 
-def best_by_brute_force(score, record, results, top):
-    """The numbers of edits and the scores of the suggestions, best first."""
-    scored = [(result ^ record, score.log_odds(result)) for result in results]
-    good = [pair for pair in scored if pair[1] >= math.log(3)]
-    good.sort(key=lambda pair: (len(pair[0]), -pair[1]))
-    if not good:
-        good = [pair for pair in scored if pair[1] > score.log_odds(record)]
-        good.sort(key=lambda pair: -pair[1])
-    chosen = []
-    for edits, after in good:
-        if not any(better <= edits for better, _ in chosen):
-            chosen.append((edits, after))
-    chosen = [] if score.log_odds(record) >= math.log(3) else chosen
-    return [(len(edits), pytest.approx(1 / (1 + math.exp(-x)))) for edits, x in chosen[:top]]
-
-
-def outcome(table):
-    assert all(set(row.result) == set(row.record) - set(row["del"]) | set(row.add) for row in table)
-    assert all(row.reached == (row.after >= 0.75) for row in table)
-    return [(len(row.add + row["del"]), row.after) for row in table]
-
-
-def one_of(names):
-    return st.frozensets(st.sampled_from(names), max_size=1)
-
-
-@settings(max_examples=80)
-@given(
-    st.tuples(*map(one_of, (*COLUMNS.values(), RIVALS)), st.frozensets(st.sampled_from(PLAIN))),
-    st.tuples(st.integers(0, 3), st.integers(0, 3), st.integers(1, 3)),
-    st.tuples(one_of(NAMES), one_of(NAMES), st.none() | st.integers(-2, 4)),
-)
-def test_advice_equals_brute_force(shop, parts, counts, rules):
-    universe, record = shop[0].universe, frozenset().union(*parts)
-    (add, delete, top), (keep, forbid, budget) = counts, rules
-    options = [
-        [part, *({name} for name in names if part and name not in {"job=unknown", *part})]
-        for part, names in zip(parts, COLUMNS.values(), strict=False)
-    ]
-    results = [
-        result
-        for chosen in product(*options, [(), "p", "q"], power_set(PLAIN))
-        for result in [frozenset().union(*chosen)]
-        for added, deleted in [(result - record, record - result)]
-        if len(added) <= add and len(deleted) <= delete and not (deleted & keep or added & forbid)
-        if budget is None
-        or sum(map(universe.cost, added)) - sum(map(universe.cost, deleted)) <= budget
-    ]
-    table = advise(
-        universe.term(record),
-        *shop,
-        add=add,
-        delete=delete,
-        top=top,
-        keep=keep,
-        forbid=forbid,
-        budget=budget,
-    )
-    assert all(frozenset(row.result) in results for row in table)
-    assert outcome(table) == best_by_brute_force(table.score, record, results, top)
-
-
-def test_text_keeps_half_its_words_and_adds_only_their_company(tmp_path):
-    chance = random.Random(4)
-    effects = dict(zip(WORDS, [-2, -1.5, -1, -0.5, 0.2, 0.5, 1, 1.5, 2], strict=True))
-    topics = ["abeh", "acfi", "bdgi", "cdeh"]
-    wanted, others = labelled(lambda: chance.sample(chance.choice(topics), 2), effects, 300, chance)
-    lines = [
-        f"{' '.join(sorted(words))},{label}\n"
-        for label, texts in (("yes", wanted), ("no", others))
-        for words in texts.elements()
-    ]
-    (tmp_path / "t.csv").write_text("title,sold\n" + "".join(lines))
-    data = load_text(tmp_path / "t.csv", column="title", class_column="sold", want="yes")
-    company = Counter(pair for words in wanted.elements() for pair in product(words, words))
-    for record in power_set("abcdf"):
-        results = [
-            result
-            for result in power_set(WORDS)
-            if len(result - record) <= 2 and len(record - result) <= min(2, len(record) // 2)
-            if all(
-                any(company[new, old] >= 2 for old in result & record) for new in result - record
-            )
-        ]
-        table = advise(data.value.universe.term(record), data.wanted, data.others, top=2)
-        assert outcome(table) == best_by_brute_force(table.score, record, results, 2)
-
-
 def test_a_worker_process_gives_the_same_advice_on_texts():
     titles = Path(__file__).parents[2] / "examples" / "data" / "titles.csv"
     data = load_text(titles, column="title", class_column="reviews", want="many")
@@ -165,18 +75,66 @@ def test_advice_while_another_thread_reorders(shop, busy_reordering):
         assert [*map(results, records)] == expected
 
 
-def test_score_equals_a_regression_on_the_listed_records(shop):
+@pytest.mark.parametrize(("covarying", "dense_from"), [(1000, 0), (1000, 2), (5, 0)])
+def test_the_fit_equals_that_of_scikit_learn(shop, monkeypatch, covarying, dense_from):
     from sklearn.linear_model import LogisticRegression
 
-    rows = [(t, label) for label in (0, 1) for t, n in shop[1 - label].terms() for _ in range(n)]
-    model = LogisticRegression(C=0.3, class_weight="balanced", tol=1e-8)
-    model.fit([[name in term for name in NAMES] for term, _ in rows], [y for _, y in rows])
-    score = score_module.fitted_score(*shop)
-    assert score.coefficients == pytest.approx(
-        dict(zip(NAMES, model.coef_[0], strict=True)), abs=0.01
-    )
+    monkeypatch.setattr(regression, "MOST_COVARYING", covarying)
+    monkeypatch.setattr(regression, "_DENSE_FROM", dense_from)
+    score = Score(*shop)
+    x, y = design(shop)
+    model = LogisticRegression(C=1 / score.fit.penalty, tol=1e-9).fit(x, y)
+    expected = dict(zip(NAMES, model.coef_[0], strict=True))
+    assert score.coefficients == pytest.approx(expected, abs=1e-3)
+    assert score.log_odds(()) == pytest.approx(model.intercept_[0], abs=1e-3)
     assert score.holders("s") == tuple(value.onset("s").total_val() for value in shop)
-    assert score is score_module.fitted_score(shop[0] + 0, shop[1] + 0)
+    assert fitted_score(*shop) is fitted_score(shop[0] + 0, shop[1] + 0)
+
+
+def design(classes):
+    rows = [(t, y) for y in (0, 1) for t, n in classes[1 - y].terms() for _ in range(n)]
+    x = np.array([[name in term for name in NAMES] for term, _ in rows], float)
+    return x, np.array([y for _, y in rows])
+
+
+def test_the_penalty_has_the_greatest_evidence_and_the_covariance_is_laplaces(shop):
+    from sklearn.linear_model import LogisticRegression
+
+    x, y = design(shop)
+
+    def laplace(penalty):
+        model = LogisticRegression(C=1 / penalty, tol=1e-9).fit(x, y)
+        p, full = model.predict_proba(x)[:, 1], np.c_[np.ones(len(x)), x]
+        curvature = full.T * (p * (1 - p)) @ full + np.diag([0] + [penalty] * len(NAMES))
+        evidence = np.log(np.where(y, p, 1 - p)).sum() - penalty / 2 * (model.coef_**2).sum()
+        evidence += (len(NAMES) * np.log(penalty) - np.linalg.slogdet(curvature)[1]) / 2
+        return evidence, np.linalg.inv(curvature)
+
+    score = fitted_score(*shop)
+    lower, (best, covariance), higher = (laplace(score.fit.penalty * k) for k in (0.7, 1, 1.4))
+    assert best > max(lower[0], higher[0])
+    places = [["", *NAMES].index(name) for name in score.items]
+    assert score.fit.covariance == pytest.approx(covariance[np.ix_(places, places)], abs=1e-3)
+
+
+def test_the_auc_equals_that_of_scikit_learn(rng):
+    from sklearn.metrics import roc_auc_score
+
+    scores, counts, y = (np.array([rng.randrange(n) for _ in range(99)]) for n in (9, 4, 2))
+    expected = roc_auc_score(y, scores, sample_weight=counts)
+    assert regression._auc(scores / 2, counts * y, counts * (1 - y)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("times", "target"), [(1, 0.75), (4, None)])
+def test_chances_are_at_the_real_rates_and_the_bar_is_the_stricter(times, target):
+    a, b = Universe().symbols("a b")
+    wanted, others = times * (600 * a + 100 * b), 400 * a + 1900 * b
+    table = advise(a + b, wanted, others)
+    real = [600 * times / (600 * times + 400), 100 * times / (100 * times + 1900)]
+    assert [row.before for row in table][:2] == pytest.approx(real, abs=0.01)
+    assert table.target == pytest.approx(target or 3 * 2800 / (3 * 2800 + 2300))
+    assert advise(b, wanted, others, target=0.5)[0].reached
+    assert not advise(b, wanted, others, target=real[0] - 0.002)[0].reached
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -220,6 +178,10 @@ def test_notes(capsys, command, note):
         ("advise c toward 0", "wanted class is empty"),
         ("advise c against C_beta - C_alpha", "negative weight"),
         ("advise c toward a + b against c", "no better than chance"),
+        ("advise c d target 80", "between 0 and 1"),
+        ("advise c up d", "d is in no column"),
+        ('advise c d effort "d" (-1)', "cannot be negative"),
+        ("advise all", "no file has been loaded"),
         ("advise c d budget 3", "budget needs the cost of"),
         ("advise c toward C_alpha * 100000000000000000000", "past the limit"),
     ],
@@ -227,3 +189,92 @@ def test_notes(capsys, command, note):
 def test_errors(command, message):
     with pytest.raises(VsopError, match=message):
         Calculator().run(TOY + command)
+
+
+def test_a_search_past_its_limit_is_refused(shop, monkeypatch):
+    monkeypatch.setattr(moves, "MAX_ADVICE_TRIALS", 3)
+    with pytest.raises(VsopError, match="limit of 3 trials"):
+        advise(shop[1], *shop)
+
+
+def test_linked_columns_change_together(tmp_path):
+    counts = {"fast,off": (8, 30), "fast,on": (12, 15), "none,no net": (30, 2)}
+    lines = [f"{k},yes\n" * yes + f"{k},no\n" * no for k, (yes, no) in counts.items()]
+    (tmp_path / "t.csv").write_text("net,backup,stays\n" + "".join(lines))
+    data = load_table(tmp_path / "t.csv", class_column="stays", want="yes")
+    for add in (1, 2):
+        table = advise(data.others, data.wanted, data.others, add=add, top=9)
+        assert table.value
+        assert table.value.issubset(data.value)
+
+
+@pytest.fixture
+def school(tmp_path):
+    """A script that loads pupils whose chance of a pass rises with both level and hours."""
+    chance, lines = random.Random(5), ["name,level,hours,town,pass"]
+    for number in range(3000):
+        level, hours = chance.randrange(5), chance.randrange(40)
+        passes = chance.random() < 1 / (1 + math.exp(5 - 2.2 * level - hours / 20))
+        lines.append(f"p{number},{'edcba'[level]},{hours},{chance.choice('xy')},{'ny'[passes]}")
+    (tmp_path / "t.csv").write_text("\n".join(lines))
+    order = 'order "level" "e" "d" "c" "b" "a"'
+    return f'load table "{tmp_path / "t.csv"}" class "pass" want "y" id "name" {order}\n'
+
+
+def answers(script, tmp_path):
+    Calculator().run(f'{script} into "{tmp_path / "out.csv"}"')
+    with open(tmp_path / "out.csv", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize(
+    ("clauses", "added"),
+    [
+        ('allow "level" top 2', ["b", "a"]),
+        ('allow "level" steps 2 top 1', ["c"]),
+        ('allow "level" target 30% top 1', ["c"]),
+        ('allow "level" down "level"', []),
+        ('allow "level" up "level" top 1', ["b"]),
+        ('effort "level" 5 effort "town" 9 "hours" 9 budget 4', []),
+    ],
+)
+def test_clauses_on_ordered_columns(school, tmp_path, clauses, added):
+    rows = answers(f"{school} advise 'level=e' 'hours=22' 'town=x' {clauses}", tmp_path)
+    assert [row["add"].strip("'").removeprefix("level=") for row in rows] == added
+
+
+def test_a_column_without_an_order_has_no_direction(school):
+    with pytest.raises(VsopError, match='"town" has no order'):
+        Calculator().run(school + 'advise row 1 up "town"')
+    with pytest.raises(VsopError, match="budget needs the cost") as caught:
+        Calculator().run(school + "advise 'level=e' budget 3")
+    assert 'effort "level"' in caught.value.hint
+
+
+@pytest.mark.parametrize("command", ["advise", "recommend"])
+def test_all_answers_each_unwanted_row_as_if_it_were_alone(school, tmp_path, command):
+    with open(tmp_path / "t.csv") as file:
+        failed = [row["name"] for row in csv.DictReader(file) if row["pass"] == "n"]
+    rows = answers(f"{school} {command} all top 1", tmp_path)
+    assert [next(iter(row.items())) for row in rows] == [("id", name) for name in failed]
+    row = next(row for row in rows[500:] if row["add"])
+    (alone,) = answers(f'{school} {command} row "{row.pop("id")}" top 1', tmp_path)
+    assert alone == row
+
+
+@pytest.mark.parametrize("command", ["advise", "recommend"])
+def test_the_heading_names_the_file_of_the_classes_after_another_load(school, tmp_path, command):
+    (tmp_path / "new.csv").write_text("level,hours,town\nc,3,x\nc,3,x\nd,30,y\n")
+    script = f'{school}load table "{tmp_path / "new.csv"}"\n{command}'
+    assert f"of {tmp_path / 't.csv'}, for" in Calculator().run(f"{script} row 1").splitlines()[0]
+    assert [row["id"] for row in answers(f"{script} all top 1", tmp_path)] == ["1", "2", "3"]
+
+
+def test_records_with_ids_from_python(school, tmp_path):
+    data = load_table(tmp_path / "t.csv", class_column="pass", want="y", ignore="name")
+    table = advise({7: ["hours=22", "level=e"]}, data.wanted, data.others, effort={"level": 2.5})
+    assert (table[0].id, table[0].effort, len(table[0].record)) == ("7", 2.5, 2)
+    assert table.score.holders(table[0].record[1]) != (0, 0)
+    assert pickle.loads(pickle.dumps(table)).display.rows == table.display.rows
+    with pytest.raises(VsopError, match="a record must be a value"):
+        advise(["level=e"], data.wanted, data.others)

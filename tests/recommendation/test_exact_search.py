@@ -286,9 +286,9 @@ def test_columns_read_as_changes_and_a_kept_one_gains_no_value(tmp_path):
     path.write_text("job,home,ok\nnone,,no\nclerk,,yes\nnone,own,yes\n")
     load = f'load table "{path}" class "ok" want "yes"\nD = row 1\n'
     assert Calculator().run(load + "recommend D").splitlines()[1:] == [
-        " change              weight",
-        " home: (none) → own       1",
-        " job: none → clerk        1",
+        " change              weight  wanted  others  significant",
+        " home: (none) → own       1       1       0  no",
+        " job: none → clerk        1       1       0  no",
     ]
     assert "own" not in Calculator().run(load + 'recommend D keep "home"')
 
@@ -344,3 +344,23 @@ def in_range(name, cell):
         return low < number < high or (number == low and name[0] == "[")
     relation = name.rstrip("0123456789.")
     return RELATIONS[relation or "=="](number, Decimal(name[len(relation) :]))
+
+
+def test_evidence_counts_the_classes_and_equals_scipys_test(rng):
+    from scipy.stats import binomtest
+
+    universe = universe_of(NAMES)
+    wanted = Counter(frozenset(rng.choices(NAMES, range(1, 8), k=3)) for _ in range(300))
+    others = Counter(frozenset(rng.choices(NAMES, range(7, 0, -1), k=3)) for _ in range(700))
+    classes = universe.from_sets(wanted), universe.from_sets(others)
+    options = {"add": 3, "min_weight": -99, "ignore": ["d"]}
+    table = recommend(universe.term("a"), classes[0] - classes[1], classes=classes, **options)
+    plain = recommend(universe.term("a"), classes[0] - classes[1], **options)
+    assert [row[:5] for row in table] == plain.rows
+    assert {row.significant for row in table} == {True, False}
+    for row in table:
+        yes, no = (
+            f[frozenset(row.result)] + f[frozenset({*row.result, "d"})] for f in (wanted, others)
+        )
+        assert (row.wanted, row.others) == (yes, no)
+        assert row.significant == (binomtest(yes, yes + no, 0.3, "greater").pvalue < 0.05)

@@ -3,40 +3,28 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+import operator
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
 
 from vsop.algebra.decimals import exact_decimal
-from vsop.algebra.value import Value
-from vsop.data.schema import schema_of
-from vsop.families.best import ranked
+from vsop.algebra.value import Universe, Value
+from vsop.data.items import Items, item_names
+from vsop.data.schema import ordered_items, schema_of
+from vsop.errors import VsopError
 from vsop.recommendation import changes
-from vsop.recommendation.changes import Items, Names
-from vsop.recommendation.moves import Moves
-from vsop.recommendation.neighbours import Rules, check_answers
+from vsop.recommendation.advice_table import Advice
+from vsop.recommendation.batch import RecordsGiven, batch_of
+from vsop.recommendation.moves import Moves, Pace
+from vsop.recommendation.neighbours import Rules
 from vsop.recommendation.score import Score, fitted_score
-from vsop.results.table import Table
 
-if TYPE_CHECKING:
-    from decimal import Decimal
-
-    from vsop.algebra.value import Universe
-
-COLUMNS = ("record", "add", "del", "result", "before", "after", "reached", "evidence")
-TARGET = math.log(3)  # odds of 3 to 1
-
-
-class Advice(Table):
-    """The table of `advise`.
-
-    Attributes:
-        score: The fitted score, with its `coefficients` and its held-out `auc`.
-    """
-
-    score: Score
+USUAL_ODDS = 3
 
 
 def advise(
-    record: Value,
+    record: RecordsGiven,
     toward: Value,
     against: Value,
     *,
@@ -47,16 +35,24 @@ def advise(
     allow: Items | None = None,
     forbid: Items = (),
     budget: Decimal | float | str | None = None,
+    up: Items = (),
+    down: Items = (),
+    steps: int | None = None,
+    effort: Mapping[str, Decimal | float | str] | None = None,
+    target: Decimal | Fraction | float | None = None,
+    label: str = "",
 ) -> Advice:
-    """The fewest edits that give a record odds of 3 to 1 of being wanted, or else the best ones.
+    """The fewest edits that safely give a record the target chance of being wanted, else the best.
 
-    The search is exact for the fitted score, and no suggestion contains a better one. `before`
-    and `after` are the fitted chances, with both classes taken as equally common. `evidence`
-    counts the wanted and the other records that hold each changed item. The value is the
-    results, at weight 1. It is an error if the score does no better than chance.
+    The search is exact for the fitted score. No suggestion contains a better one, or makes a pair
+    of values that cannot exist. `before` and `after` are the fitted chances, and `reached` says
+    that `after` is at least one standard error above the target. `evidence` counts the wanted and
+    the other records that hold each changed item. The value is the results, at weight 1. It is an
+    error if the score does no better than chance.
 
     Args:
-        record: One term, or several. Then a record with no advice gets a row of `None`s.
+        record: One term, or several; or pairs of an id and items, such as `Data.unwanted_rows()`,
+            for which `id` is the first column. Of several, one with no advice gets `None`s.
         toward: The wanted records, weighted by how often each occurs.
         against: The other records.
         add: The most items that may be added. Changing a column adds one and deletes one.
@@ -65,121 +61,76 @@ def advise(
         keep: Items that are never deleted, and columns that never change.
         allow: The only items or columns that may be added.
         forbid: Items or columns that are never added.
-        budget: The most that the added items may cost, less the cost of the deleted ones.
+        budget: The most that the added items may cost, less the cost of the deleted ones; with
+            `effort`, the most that the efforts may add up to.
+        up: Ordered columns that may only rise.
+        down: Ordered columns that may only fall.
+        steps: The most values by which an ordered column may move.
+        effort: What changing a column or an item costs; else 1. The least sum comes first.
+        target: The chance to reach. By default 0.75, or more if most records are wanted: then three
+            times their odds.
+        label: What the title calls the classes.
     """
     changes.check_counts(add, delete, top)
-    universe = changes.universe_of(record)
-    protected = changes.protected(universe, keep, allow, forbid)
-    rules = Rules(add, delete, 1, *protected, None if budget is None else exact_decimal(budget))
+    if steps is not None and operator.index(steps) < 0:
+        raise VsopError("steps cannot be negative")
+    if target is not None and not 0 < float(target) < 1:
+        raise VsopError("target is a chance between 0 and 1", "such as target 80%, or 0.8")
+    universe = record.universe if isinstance(record, Value) else toward.universe
     with universe.manager.lock:  # no other thread may reorder the symbols under the records
-        return _advice(record, toward, against, rules, top)
-
-
-def _advice(record: Value, toward: Value, against: Value, rules: Rules, top: int) -> Advice:
-    universe, records, kept = record.universe, changes.records_of(record), rules.kept
-    score = fitted_score(universe.value(toward), against)
-    moves = Moves(universe, score, rules, top)
-    rows: list[tuple[Any, ...]] = []
-    there = stuck = short = 0
-    for names in records:
-        is_there = score.log_odds(names) >= TARGET
-        found = [] if is_there else _suggestions(names, moves.edits(names), score, top)
-        rows += [_row(universe, names, toggled, score) for toggled in found]
-        check_answers(len(rows))
-        there += is_there
-        stuck += not is_there and not found
-        short += bool(found) and not rows[-1][6]
-        if not found and len(records) > 1:
-            rows.append((names, None, None, None, _chance(score, names), None, is_there, None))
-    results = universe.from_sets({row[3]: 1 for row in rows if row[3] is not None})
-    table = Advice(COLUMNS, rows, results, f"For {changes.records_text(universe, records)}:")
-    table.score = score
-    brief = [(*r[:-1], r[-1] and _evidence(universe, r[1], r[2], score, True)) for r in rows]
-    table.display = changes.displayed(Table(COLUMNS, brief), universe, len(records) > 1)
-    table.notes = changes.idle_keep(universe, records, kept)
-    table.notes += _unseen(universe, records, score)
-    table.notes += _notes(records, score, there, stuck, short)
-    return table
-
-
-def _suggestions(record: Names, edits: Value, score: Score, top: int) -> list[Names]:
-    """The best sets of edits: those that reach the target by size, or else those that help."""
-    coefficients, held = score.coefficients, set(record)
-    gains = {
-        name: coefficients.get(name, 0.0) * (-1 if name in held else 1) for name in edits.support()
-    }
-    before = score.log_odds(held)
-
-    def best(family: Value) -> tuple[Names, float]:
-        for term in ranked(family, gains):
-            return term.items, score.log_odds(held.symmetric_difference(term.items))
-        return (), -math.inf
-
-    found: list[Names] = []
-    can_reach = best(edits)[1] >= TARGET
-    size = 1
-    while edits and len(found) < top:
-        toggled, after = best(edits.where_size("==", size) if can_reach else edits)
-        if after >= TARGET if can_reach else after > before:
-            found.append(toggled)
-            edits = edits.non_sup(edits.universe.from_sets([toggled]))
-        elif can_reach:
-            edits = edits.where_size(">", size)
-            size += 1
-        else:
-            break
-    return found
-
-
-def _chance(score: Score, names: Names) -> float:
-    return (1 + math.tanh(score.log_odds(names) / 2)) / 2
-
-
-def _row(universe: Universe, record: Names, toggled: Names, score: Score) -> tuple[Any, ...]:
-    added = tuple(name for name in toggled if name not in record)
-    deleted = tuple(name for name in toggled if name in record)
-    result = universe.in_order(set(record).symmetric_difference(toggled))
-    evidence = _evidence(universe, added, deleted, score, False)
-    chances = _chance(score, record), _chance(score, result)
-    return record, added, deleted, result, *chances, score.log_odds(result) >= TARGET, evidence
-
-
-def _evidence(universe: Universe, added: Names, deleted: Names, score: Score, brief: bool) -> str:
-    """Such as `job=none 12:80 → job=clerk 95:31; milk 70:4`, or briefly without `job=`."""
-    slots: dict[tuple[str | None, str], list[str]] = {}
-    for name in (*deleted, *added):
-        column = changes.column_of(universe, name)
-        shown = name.removeprefix(f"{column}=") if brief and column else name
-        counts = "{} {}:{}".format(shown, *score.holders(name))
-        slots.setdefault((column, "" if column else name), []).append(counts)
-    return "; ".join(map(" → ".join, slots.values()))
-
-
-def _unseen(universe: Universe, records: list[Names], score: Score) -> list[str]:
-    """A note on items, other than words, about which the classes say nothing."""
-    held = set().union(*records) - schema_of(universe).words
-    if unseen := [name for name in held if score.holders(name) == (0, 0)]:
-        return [f"the score ignores {changes.few_text(universe, unseen)}: not in either class"]
-    return []
-
-
-def _notes(records: list[Names], score: Score, there: int, stuck: int, short: int) -> list[str]:
-    notes = []
-    if len(records) > 1:
-        notes.append(
-            f"of {len(records):,} records, {there:,} already have odds of 3 to 1, "
-            f"{short:,} fall short of them, and no allowed edit helps {stuck:,}"
+        batch = batch_of(universe, record)
+        kept, barred, allowed = changes.protected(universe, keep, allow, forbid)
+        rising, falling = _one_way(universe, "up", up), _one_way(universe, "down", down)
+        flags = schema_of(universe).flags
+        rules = Rules(
+            operator.index(add),
+            operator.index(delete),
+            kept=kept | (rising & flags),
+            barred=barred | (falling & flags),
+            allowed=allowed,
+            budget=None if budget is None else exact_decimal(budget),
         )
-    elif there:
-        chance = _chance(score, records[0])
-        notes.append(f"no advice is needed: at {chance:.2f}, the record already has odds of 3 to 1")
-    elif stuck:
-        notes.append("no advice: no allowed edit raises the record's score")
-    elif short:
-        notes.append("this falls short: no allowed edits reach odds of 3 to 1, a chance of 0.75")
-    sizes = "{:,} wanted : {:,} other".format(*score.sizes)
-    return [
-        *notes,
-        f"held-out AUC {score.auc:.2f}; evidence counts an item in {sizes} records",
-        "this is association, not cause: making a change need not change the outcome",
-    ]
+        pace = Pace(rising, falling, steps, None if effort is None else _efforts(universe, effort))
+        score = fitted_score(universe.value(toward), against)
+        bar = _usual_bar(score) if target is None else math.log(float(target) / (1 - float(target)))
+        moves = Moves(universe, score, rules, pace, batch.distinct)
+        table = Advice(universe, batch, score, moves, bar, operator.index(top), label)
+        table.notes[:0] = changes.idle_keep(universe, batch.distinct, kept)
+        return table
+
+
+def _usual_bar(score: Score) -> float:
+    """The log odds that are `USUAL_ODDS` both as the classes occur and if they were equal."""
+    wanted, others = score.sizes
+    return math.log(USUAL_ODDS * max(1, wanted / others))
+
+
+def _one_way(universe: Universe, clause: str, items: Items) -> set[str]:
+    """The columns that `up` or `down` names. A one-hot column is its own item."""
+    flags = schema_of(universe).flags
+    columns = set()
+    for name in item_names(universe, items):
+        column = name if name in flags else changes.column_of(universe, name)
+        if column is None:
+            raise VsopError(
+                f"{clause} takes ordered columns, and {universe.spell(name)} is in no column",
+                f"if {clause} is an item of the record, write '{clause}'",
+            )
+        if column not in columns and name not in flags and not ordered_items(universe, column):
+            raise VsopError(
+                f'{clause} takes ordered columns, and "{column}" has no order',
+                f'give it one in the load, from low to high: order "{column}" "..." "..."',
+            )
+        columns.add(column)
+    return columns
+
+
+def _efforts(universe: Universe, given: Mapping[str, Decimal | float | str]) -> dict[str, Decimal]:
+    """What it costs to change each item that `effort` names, or any other of its group."""
+    efforts: dict[str, Decimal] = {}
+    for name, number in given.items():
+        if (effort := exact_decimal(number)) < 0:
+            raise VsopError(f'the effort of "{name}" cannot be negative')
+        for members in {universe.group_members(item) for item in item_names(universe, name)}:
+            efforts |= dict.fromkeys(members, effort)
+    return efforts

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from vsop.algebra.value import Value
+from vsop.data.items import Items, item_names
+from vsop.data.items import column_items as column_items
 from vsop.data.schema import schema_of
-from vsop.errors import VsopError, suggestion
-from vsop.kernel.near.walk import only_term
-from vsop.limits import MAX_ANSWERS
+from vsop.errors import VsopError
 from vsop.results.table import Chart, Table
 
 if TYPE_CHECKING:
@@ -18,37 +17,8 @@ if TYPE_CHECKING:
     from vsop.algebra.value import Universe
 
 Names: TypeAlias = tuple[str, ...]
-Items: TypeAlias = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
 
-_CHARTED = ("weight", "score", "after")
 _LONGEST_SHOWN = 10  # items; a longer result would push the other columns off the screen
-
-
-def item_names(universe: Universe, items: Items) -> list[str]:
-    """The names that `items` stands for. An unknown one is an error."""
-    if isinstance(items, Value):
-        return list(universe.value(items).support())
-    names: list[str] = []
-    for name in [items] if isinstance(items, str) else items:
-        if name in universe:
-            names.append(name)
-        elif (members := column_items(universe, name)) is not None:
-            names += members
-        else:
-            known = [*universe.numbers, *(key for key in universe.groups if isinstance(key, str))]
-            raise VsopError(f"there is no item or column {name!r}", suggestion(name, known))
-    return names
-
-
-def column_items(universe: Universe, column: str) -> Names | None:
-    """The items of a column, named in any letter case. A one-hot column is its own item."""
-    wanted = column.strip().casefold()
-    keys = (key for key in (*universe.groups, *schema_of(universe).flags) if isinstance(key, str))
-    matches = sorted(key for key in keys if key.casefold() == wanted)
-    if not matches:
-        return None
-    key = column if column in matches else matches[0]
-    return universe.groups.get(key, (key,))
 
 
 def protected(
@@ -78,34 +48,19 @@ def check_counts(add: int, delete: int, top: int | None) -> None:
         raise VsopError("top must be 1 or more")
 
 
-def universe_of(record: Value) -> Universe:
-    """The universe of a record, which must be a value."""
-    if not isinstance(record, Value):
-        raise VsopError("a record must be a value", "make one with Universe.term")
-    return record.universe
-
-
-def records_of(value: Value) -> list[Names]:
-    """The terms of a value that stands for one record or many."""
-    universe = value.universe
-    if (names := universe.manager.query(only_term, value.root, universe.names)) is not None:
-        return [names]
-    count = value.count()
-    if not count:
-        raise VsopError("there is no record: the value is 0", "the record of no items is 1")
-    if count > MAX_ANSWERS:
-        raise VsopError(f"there are more than the limit of {MAX_ANSWERS:,} records")
-    return [names for names, _ in value.ordered_terms()]
-
-
 def given_cost(universe: Universe, name: str) -> Decimal:
     """The cost of an item that a budget must account for."""
     if name not in universe.costs:
-        raise VsopError(
-            f"budget needs the cost of {universe.spell(name)}, which was given none",
-            f"give it one, as in: set_cost {universe.spell(name)} to 1.20; or keep or forbid it",
-        )
+        raise missing_cost(universe, name)
     return universe.costs[name]
+
+
+def missing_cost(universe: Universe, name: str) -> VsopError:
+    """The error for an item that a budget cannot account for."""
+    return VsopError(
+        f"budget needs the cost of {universe.spell(name)}, which was given none",
+        f"give it one, as in: set_cost {universe.spell(name)} to 1.20; or keep or forbid it",
+    )
 
 
 def record_text(universe: Universe, names: Sequence[str]) -> str:
@@ -116,11 +71,6 @@ def record_text(universe: Universe, names: Sequence[str]) -> str:
 def few_text(universe: Universe, names: Collection[str]) -> str:
     """The first few of these items."""
     return record_text(universe, universe.in_order(names)[:5]) + " ..." * (len(names) > 5)
-
-
-def records_text(universe: Universe, records: Sequence[Names]) -> str:
-    """The only record as it is typed, or how many there are."""
-    return record_text(universe, records[0]) if len(records) == 1 else f"{len(records):,} records"
 
 
 def column_of(universe: Universe, name: str) -> str | None:
@@ -149,27 +99,30 @@ def change_text(universe: Universe, added: Sequence[str], deleted: Sequence[str]
     return "; ".join(parts)
 
 
-def displayed(table: Table, universe: Universe, many: bool) -> Table:
-    """A table that starts with `record add del result`, as people read it.
+def displayed(table: Table, universe: Universe, many: bool, chart: Chart) -> Table:
+    """A table that starts with `[id] record add del result`, as people read it.
 
-    A single record is left to the title. Changes to table columns or to long records are spelt
-    as such, without the result.
+    A single record is left to the title, and an id stands for its record. Changes to table columns
+    or to long records are spelt as such, without the result. The chart gets the labels that fit.
     """
-    edited = {name for row in table.rows for names in row[1:3] for name in names or ()}
-    is_long = any(len(row[0]) > _LONGEST_SHOWN for row in table.rows)
-    labels: Names
-    if not is_long and not any(column_of(universe, name) for name in edited):
-        start, labels = 0 if many else 1, ("add", "del")
-        shown = Table(table.columns[start:], [row[start:] for row in table.rows])
+    record = table.columns.index("record")
+    edits = {row[record + 1 : record + 3] for row in table.rows}
+    has_columns = any(column_of(universe, n) for edit in edits for ns in edit for n in ns or ())
+    who = table.columns[:many]
+    if not has_columns and all(len(row[record]) <= _LONGEST_SHOWN for row in table.rows):
+        labels = (*who, "add", "del")
+        rows = [row[:many] + row[record + 1 :] for row in table.rows]
+        shown = Table(who + table.columns[record + 1 :], rows)
     else:
-        end, labels = None if many else -1, ("change",)
+        labels = (*who, "change")
+        text = {edit: change_text(universe, edit[0] or (), edit[1] or ()) for edit in edits}
+        last = many and not record  # a long record goes to the end
         rows = [
-            (change_text(universe, row[1] or (), row[2] or ()), *row[4:], row[0])[:end]
+            (*row[:record], text[row[record + 1 : record + 3]], *row[record + 4 :], *row[:last])
             for row in table.rows
         ]
-        shown = Table(("change", *table.columns[4:], "record")[:end], rows)
-    measures = tuple(name for name in table.columns if name in _CHARTED)
-    shown.chart = Chart(("record",) * many + labels, measures)
+        shown = Table((*who[:record], "change", *table.columns[record + 4 :], *who[:last]), rows)
+    shown.chart = chart._replace(labels=labels)
     return shown
 
 

@@ -1,151 +1,201 @@
-"""The diagram of the edits that `advise` may make to a record.
-
-Its terms are sets of toggled items: those of the record are deleted, and the others added.
-"""
+"""Turns a score and the clauses of `advise` into the choices that the kernel searches."""
 
 from __future__ import annotations
 
-from bisect import insort
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vsop.data.schema import schema_of
-from vsop.recommendation.changes import Names, given_cost
-from vsop.recommendation.neighbours import Finder, Rules
+import numpy as np
+
+from vsop.algebra.decimals import whole_multiples
+from vsop.data.schema import ordered_items, schema_of
+from vsop.errors import VsopError
+from vsop.kernel.near import edit_search
+from vsop.kernel.near.choices import COLUMN, FREE, KEPT, WORD, Arrays, Choices, Lists
+from vsop.recommendation.changes import Names, column_of, missing_cost
 
 if TYPE_CHECKING:
     from decimal import Decimal
 
-    from vsop.algebra.value import Universe, Value
+    from vsop.algebra.value import Universe
+    from vsop.recommendation.neighbours import Rules
     from vsop.recommendation.score import Score
 
+MAX_ADVICE_TRIALS = 100_000_000
 UNKNOWN_VALUES = frozenset({"unknown", "missing", "na", "n/a", "#n/a", "nan", "null", "-"})
 
 
-class Moves:
-    """Builds the diagrams for one score and one set of rules.
+class Pace(NamedTuple):
+    """How far things may change, and what that takes.
 
-    A move is left out only if it cannot be in the best `top` suggestions: it neither raises the
-    score nor saves money, or enough others do at least as well on both.
+    Attributes:
+        up: The ordered columns that only rise.
+        down: Those that only fall.
+        steps: The most values by which an ordered column moves.
+        efforts: By item, what changing it or its column costs; else 1. None if prices count.
     """
 
-    def __init__(self, universe: Universe, score: Score, rules: Rules, top: int) -> None:
-        self._universe = universe
-        self._score = score
-        self._rules = rules
-        self._top = top
-        self._rank = {name: rank for rank, name in enumerate(score.coefficients)}
-        self._plain: list[str] = []  # like the members of each group, best first
-        self._members: dict[str | int | None, list[str]] = {}
-        for name in score.coefficients:
-            key = universe.group(name)
-            value = name.removeprefix(f"{key}=").casefold()
-            if not rules.may_add(name) or (isinstance(key, str) and value in UNKNOWN_VALUES):
-                continue
-            if key is not None:
-                self._members.setdefault(key, []).append(name)
-            elif name not in schema_of(universe).words:
-                self._plain.append(name)
+    up: Collection[str] = ()
+    down: Collection[str] = ()
+    steps: int | None = None
+    efforts: Mapping[str, Decimal] | None = None
 
-    def edits(self, record: Names) -> Value:
-        """Every allowed set of edits that is worth trying, at weight 1."""
-        universe, rules = self._universe, self._rules
-        movable, choices = self._swaps(record)
-        loose = [name for name in record if universe.group(name) is None]
-        deletable = [name for name in loose if name not in rules.kept and self._helps(name, None)]
-        words = [name for name in loose if name in schema_of(universe).words]
-        needs = self._needs(words, deletable)
-        unheld = (name for name in self._plain if name not in record)
-        added = [
-            *self._best(None, unheld, rules.add),
-            *self._best(None, sorted(needs, key=self._rank.__getitem__), rules.add, needs),
-        ]
-        choices += [1 + universe.term([name]) for name in (*deletable, *added)]
-        start = universe.in_order([*movable, *deletable])
-        results = Finder(
-            universe.product(choices), rules._replace(kept=(), barred=(), allowed=None)
+
+class Outcome(NamedTuple):
+    """A record's log odds, and its suggestions: each a gain, and edits for `Moves.changed`."""
+
+    before: float
+    reached: bool
+    suggestions: list[tuple[float, tuple[int, ...]]]
+
+
+class Moves:
+    """The moves for some records. Items have the score's numbers, and those it lacks come after."""
+
+    def __init__(
+        self, universe: Universe, score: Score, rules: Rules, pace: Pace, records: Sequence[Names]
+    ) -> None:
+        self._universe, self._score, self._rules, self.pace = universe, score, rules, pace
+        self._records = records
+        self._held = set().union(*records)
+        self._names = [*score.items, *sorted(self._held.difference(score.items))]
+        self._numbers = {name: number for number, name in enumerate(self._names)}
+        self._slots = np.arange(len(self._names), dtype=np.int32)
+        self._columns: dict[str, int] = {}  # the slot of each
+        for key, members in universe.groups.items():
+            if numbers := self._numbered(members):
+                self._slots[numbers] = min(numbers)
+                if isinstance(key, str):
+                    self._columns[key] = min(numbers)
+
+    def search(self, bar: float, top: int) -> list[Outcome]:
+        """For each record, the best suggestions to take its log odds safely past the bar."""
+        universe, rules, count = self._universe, self._rules, len(self._names)
+        prices, efforts, budget = self._costs()
+        intercept = self._score.log_odds(())
+        limits = min(rules.add, count), min(rules.delete, count), min(top, 1 << 30)
+        goal = edit_search.Goal(*limits, bar - intercept, budget, MAX_ADVICE_TRIALS)
+        records = [self._numbered(names) for names in self._records]
+        try:
+            choices = self._choices(prices, efforts, limits[0] + limits[1])
+            found = universe.manager.query(edit_search.search, choices, goal, records)
+        except edit_search.UnpricedError as error:
+            names = (self._names[item] for item in error.args if item)
+            raise _unpriced(universe, next(n for n in names if n not in universe.costs)) from None
+        except edit_search.LongSearchError:
+            raise VsopError(
+                f"a record takes more than the limit of {MAX_ADVICE_TRIALS:,} trials",
+                "lower add, del or top, or keep more",
+            ) from None
+        return [Outcome(intercept + weights, reached, best) for weights, reached, best in found]
+
+    def changed(self, edits: Iterable[int]) -> tuple[list[str], list[str]]:
+        """The items that some edits add, and those that they delete."""
+        sides: tuple[list[str], list[str]] = [], []
+        for edit in edits:
+            sides[edit & 1].append(self._names[edit // 2])
+        return sides
+
+    def _numbered(self, names: Iterable[str]) -> list[int]:
+        return sorted(filter(None, map(self._numbers.get, names)))
+
+    def _choices(self, prices: Any, efforts: Any, most_edits: int) -> Choices:
+        fit, count, words = self._score.fit, len(self._names), schema_of(self._universe).words
+        weights, variances = np.zeros((2, count))
+        weights[1 : len(fit.coefficients)] = fit.coefficients[1:]
+        variances[len(fit.covariance) : len(fit.coefficients)] = fit.variances
+        marks = np.zeros(count, np.int32)
+        marks[self._numbered(self._rules.kept)] |= KEPT
+        marks[self._numbered(words.intersection(self._names))] |= WORD
+        marks[list(self._columns.values())] |= COLUMN
+        places, least_steps, most_steps = self._steps()
+
+        # Any slot but a column may be emptied, if some record has it filled.
+        addable = np.array(self._numbered(filter(self._may_add, self._score.coefficients)), int)
+        filled = np.unique(self._slots[self._numbered(self._held)])
+        emptiable = filled[(marks[filled] & COLUMN) == 0]
+        slots, items = np.r_[self._slots[addable], emptiable], np.r_[addable, 0 * emptiable]
+        options = _lists(slots, items, count, -weights[items])
+        is_helpful = (weights[addable] > 0) | (prices[addable] < 0)
+        helpful = addable[is_helpful & ((marks[self._slots[addable]] & COLUMN) == 0)]
+        by_gain = self._slots[helpful[np.argsort(-weights[helpful], kind="stable")]]
+        open_slots = np.array(list(dict.fromkeys(by_gain.tolist())), np.int32)
+
+        held_words = self._numbered(words & self._held)
+        company = self._score.company([self._names[number] for number in held_words]).tocoo()
+        clashes = self._score.clashes.tocoo()
+        edit_burden = (most_edits + 1) * (int(places.max()) + 2)
+        return Choices(
+            Arrays(
+                self._slots,
+                marks,
+                weights,
+                prices,
+                places,
+                least_steps,
+                most_steps,
+                efforts,
+                open_slots,
+                options,
+                _lists(clashes.row, clashes.col, 2 * count, clashes.col),
+                _lists(np.array(held_words, int)[company.row], company.col, count, company.col),
+                np.ascontiguousarray(fit.covariance),
+                variances,
+                edit_burden,
+                edit_burden * (most_edits + 1),
+            )
         )
-        edits = results.near(start, rules.add + len(start)).delta(universe.from_sets([start]))
-        if words:
-            stranded = [[name, *needs[name]] for name in added if needs.get(name)]
-            edits = edits.non_sup(universe.from_sets(stranded))
-            doomed = universe.from_sets([name] for name in words)
-            edits = edits.non_sup(doomed.choose(len(words) // 2 + 1))
-        return edits
 
-    def _swaps(self, record: Names) -> tuple[list[str], list[Value]]:
-        """The record's grouped items that may go, and for each group the sum of its options."""
-        universe = self._universe
-        held: dict[str | int | None, list[str]] = {}
-        for name in record:
-            held.setdefault(universe.group(name), []).append(name)
-        movable, choices = [], []
-        for key in (self._members.keys() | held.keys()) - {None}:
-            old, clashing = next(iter(held.get(key, ())), None), len(held.get(key, ())) > 1
-            is_column = isinstance(key, str)
-            if clashing or old in self._rules.kept or (old is None and is_column):
-                continue
-            rivals = (name for name in self._members.get(key, ()) if name != old)
-            options = [[name] for name in self._best(old, rivals, min(self._rules.add, 1))]
-            if old is not None and not is_column and self._helps(old, None):
-                options.append([])
-            if options:
-                movable += [old] if old else []
-                choices.append(universe.sum(map(universe.term, [*options, [old] if old else []])))
-        return movable, choices
+    def _may_add(self, name: str) -> bool:
+        column = column_of(self._universe, name)
+        is_unknown = column is not None and name[len(column) + 1 :].casefold() in UNKNOWN_VALUES
+        return self._rules.may_add(name) and not is_unknown
 
-    def _needs(self, words: list[str], deletable: list[str]) -> dict[str, list[str]]:
-        """Each word that may be added, and the words of which it needs one kept, if any may go."""
-        needs: dict[str, list[str]] = {}
-        for word in words:
-            if word in deletable:
-                for name in self._score.company(word):
-                    needs.setdefault(name, []).append(word)
-        for word in words:
-            if word not in deletable:
-                needs |= {name: [] for name in self._score.company(word)}
-        return {
-            name: kept
-            for name, kept in needs.items()
-            if name in schema_of(self._universe).words
-            and name not in words
-            and self._rules.may_add(name)
-        }
+    def _steps(self) -> tuple[Any, Any, Any]:
+        """By item its place in its column's order; by slot, how far down and up it may move."""
+        pace, count = self.pace, len(self._names)
+        places, least, most = np.full((3, count), [[-1], [-FREE], [FREE]], np.int32)
+        for column, slot in self._columns.items():
+            if ordered := ordered_items(self._universe, column):
+                for place, name in enumerate(ordered):
+                    if name in self._numbers:
+                        places[self._numbers[name]] = place
+                far = FREE if pace.steps is None else min(pace.steps, FREE - 1)
+                least[slot] = 0 if column in pace.up else -far
+                most[slot] = 0 if column in pace.down else far
+        return places, least, most
 
-    def _gain(self, old: str | None, new: str | None) -> float:
-        coefficients = self._score.coefficients
-        return coefficients.get(new or "", 0) - coefficients.get(old or "", 0)
+    def _costs(self) -> tuple[Any, Any, float]:
+        """Prices by item, efforts by slot and the budget, in a unit that keeps their sums exact."""
+        budget, named = self._rules.budget, self.pace.efforts
+        prices, efforts = np.zeros((2, len(self._names)))
+        if budget is None and named is None:
+            return prices, efforts, math.inf
+        given: dict[int, Any]
+        if named is None:
+            costs = self._universe.costs
+            given = {at: costs[name] for at, name in enumerate(self._names) if name in costs}
+            prices[1:] = math.nan
+        else:
+            given = dict.fromkeys(range(1, len(self._names)), 1)
+            known = named.keys() & self._numbers.keys()
+            given |= {int(self._slots[self._numbers[name]]): named[name] for name in known}
+        multiples, _ = whole_multiples(given | {0: budget or 0})
+        scaled = multiples.pop(0)
+        counted = prices if named is None else efforts
+        counted[list(multiples)] = list(map(float, multiples.values()))
+        return prices, efforts, math.inf if budget is None else float(scaled)
 
-    def _helps(self, old: str | None, new: str | None) -> bool:
-        """Whether a move raises the score, or leaves more of a budget for others."""
-        if self._gain(old, new) > 0:
-            return True
-        costs = self._universe.costs
-        if self._rules.budget is None or any(name and name not in costs for name in (old, new)):
-            return False
-        return costs.get(new or "", 0) < costs.get(old or "", 0)
 
-    def _best(
-        self,
-        old: str | None,
-        ranked: Iterable[str],
-        together: int,
-        needs: dict[str, list[str]] | None = None,
-    ) -> Iterator[str]:
-        """Of items to put in place of `old`, those that too few others beat.
+def _lists(keys: Any, members: Any, count: int, ranks: Any) -> Lists:
+    """For each key below `count`, its members by rising rank."""
+    starts = np.r_[0, np.bincount(keys, minlength=count).cumsum()]
+    return Lists(starts.astype(np.int32), members[np.lexsort((ranks, keys))].astype(np.int32))
 
-        At most `together` are used at once, so one that `together + top - 1` others beat can be
-        exchanged in `top` ways. An item that needs others kept is no sure exchange.
-        """
-        enough = together + self._top - 1
-        priced = self._rules.budget is not None
-        cheapest: list[Decimal | int] = []
-        for name in ranked if together else ():
-            if not priced and (len(cheapest) >= enough or self._gain(old, name) <= 0):
-                return
-            if self._helps(old, name):
-                cost = given_cost(self._universe, name) if priced else 0
-                if len(cheapest) < enough or cost < cheapest[enough - 1]:
-                    yield name
-                    if not (needs and needs[name]):
-                        insort(cheapest, cost)
+
+def _unpriced(universe: Universe, name: str) -> VsopError:
+    error = missing_cost(universe, name)
+    if column := column_of(universe, name):
+        error.hint = f'say what changing its column costs, as in: effort "{column}" 2'
+    return error

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -15,6 +14,8 @@ from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.kernel.near.term_list import Listing
 from vsop.limits import MAX_ANSWER_ITEMS, MAX_FITTED_TERMS
+from vsop.recommendation.clashes import LEAST_EXPECTED, clashes
+from vsop.recommendation.regression import Regression
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -22,14 +23,14 @@ if TYPE_CHECKING:
     from vsop.algebra.value import Universe, Value
     from vsop.kernel.store.manager import Root
 
-INVERSE_PENALTY = 0.3
 LEAST_RECORDS = 10  # with an item, for it to count
 LEAST_TEXTS = 5  # with a word
 LEAST_COMPANY = 2  # wanted texts with two words, for them to go together
-FOLDS = 5
-ENOUGH_HELD_OUT = 2_000  # records of each class, after which further folds tell little
 STANDARD_ERRORS = 3  # by which the AUC must beat chance
 
+# Coefficients are multiples of this. So their sums are exact in any order, and items that always
+# occur together tie.
+_GRAIN = 2.0**-30
 _REMEMBERED_PAIRS = 2
 _fitted: WeakKeyDictionary[Universe, dict[str, list[tuple[Root, Root, Score]]]] = (
     WeakKeyDictionary()
@@ -51,39 +52,70 @@ def fitted_score(wanted: Value, others: Value) -> Score:
     return score
 
 
+def chance(log_odds: float) -> float:
+    """The chance at some log odds."""
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
 class Score:
-    """The log odds that a record is wanted, if both classes were equally common.
+    """The log odds that a record is wanted, where the classes are as common as in the data.
 
     Attributes:
         coefficients: What each common item adds to the log odds, greatest first.
         sizes: The numbers of wanted and of other records.
         auc: The area under the ROC curve, on records that were held out of a fit.
+        items: The empty name, for the intercept; those with a coefficient, the commonest first;
+            and then the rarer ones that can clash. The fit numbers them so.
+        fit: The regression, with its penalty and covariance.
+        clashes: The pairs of `items` that cannot exist, as `clashes` gives them.
     """
 
     def __init__(self, wanted: Value, others: Value) -> None:
-        universe = wanted.universe
-        (first, first_counts), (second, second_counts) = (
-            _records(wanted, "wanted"),
-            _records(others, "other"),
-        )
+        universe, schema = wanted.universe, schema_of(wanted.universe)
+        first, first_counts = _records(wanted, "wanted")
+        second, second_counts = _records(others, "other")
         self.sizes = int(first_counts.sum()), int(second_counts.sum())
-        self._names = list(universe.names)
-        self._numbers = dict(universe.numbers)
-        self._holders = first.T @ first_counts, second.T @ second_counts
-        is_word = np.array([name in schema_of(universe).words for name in self._names])
-        least = np.where(is_word, LEAST_TEXTS, LEAST_RECORDS)
-        items = sparse.vstack([first, second], format="csr")
         counts = np.concatenate([first_counts, second_counts])
-        is_wanted = np.arange(len(counts)) < len(first_counts)
-        self.auc = _held_out_auc(items, is_wanted, counts, least)
-        slopes, self._intercept = _fit(items, is_wanted, counts, least)
-        self.coefficients = {
-            self._names[number]: float(slopes[number])
-            for number in np.argsort(-slopes, kind="stable")
-            if slopes[number]
+        both = np.stack([first.T @ first_counts, second.T @ second_counts], 1).astype(np.int64)
+        self._holders = {n: (a, b) for n, (a, b) in zip(universe.names, both.tolist(), strict=True)}
+        totals = {name: a + b for name, (a, b) in self._holders.items() if a + b >= LEAST_EXPECTED}
+        scored = {
+            name
+            for name, total in totals.items()
+            if total >= (LEAST_TEXTS if name in schema.words else LEAST_RECORDS)
         }
-        self._texts = (first, first.tocsc(), first_counts) if is_word.any() else None
-        self._company: dict[str, frozenset[str]] = {}
+        # This order is the same under any order of the symbols, and in any process.
+        self.items = ["", *sorted(totals, key=lambda n: (n not in scored, -totals[n], n))]
+        numbers = [universe.numbers.get(name, 0) for name in self.items]
+        rows = sparse.vstack([first, second], format="csr")[:, numbers]
+
+        ones = sparse.csr_array(np.ones((len(counts), 1)))
+        features = sparse.hstack([ones, rows[:, 1 : len(scored) + 1]], format="csr")
+        regression = Regression(features, np.arange(len(counts)) < len(first_counts))
+        fit = regression.fit(counts.astype(float))
+        self.auc, error = regression.held_out_auc(counts, fit)
+        if self.auc - 0.5 < STANDARD_ERRORS * error:
+            raise VsopError(
+                "no advice: the items tell the classes apart no better than chance "
+                f"(held-out AUC {self.auc:.2f}, from {sum(self.sizes):,} records)",
+                f"an item counts once {LEAST_RECORDS} records have it; "
+                "recommend needs no fitted score",
+            )
+        self.fit = fit._replace(coefficients=np.round(fit.coefficients / _GRAIN) * _GRAIN)
+        self._intercept, *slopes = self.fit.coefficients.tolist()
+        pairs = zip(self.items[1:], slopes, strict=False)
+        self.coefficients = dict(sorted(pairs, key=lambda pair: -pair[1]))
+
+        is_flag = np.array([name in schema.flags for name in self.items])
+        groups = np.array(
+            [universe.numbers.get(universe.group_members(n)[0], 0) for n in self.items]
+        )
+        self.clashes = clashes(rows, counts, is_flag, groups)
+        self._texts = None
+        if not schema.words.isdisjoint(scored):
+            by_word = first.T.tocsr()
+            by_word.data = first_counts[by_word.indices].astype(float)
+            self._texts = dict(universe.numbers), by_word, rows[: len(first_counts)]
 
     def log_odds(self, names: Iterable[str]) -> float:
         """The score of a record."""
@@ -91,21 +123,14 @@ class Score:
 
     def holders(self, name: str) -> tuple[int, int]:
         """How many wanted records hold an item, and how many others."""
-        number = self._numbers.get(name, 0)
-        return int(self._holders[0][number]), int(self._holders[1][number])
+        return self._holders.get(name, (0, 0))
 
-    def company(self, word: str) -> frozenset[str]:
-        """The items of the score that occur with a word in enough wanted records."""
-        if self._texts is None or word not in self._numbers:
-            return frozenset()
-        if word not in self._company:
-            by_text, by_word, counts = self._texts
-            number = self._numbers[word]
-            texts = by_word.indices[by_word.indptr[number] : by_word.indptr[number + 1]]
-            together = np.flatnonzero(by_text[texts].T @ counts[texts] >= LEAST_COMPANY)
-            names = map(self._names.__getitem__, together.tolist())
-            self._company[word] = frozenset(filter(self.coefficients.__contains__, names))
-        return self._company[word]
+    def company(self, words: Sequence[str]) -> Any:
+        """A sparse matrix: for each word, the `items` that enough wanted texts have beside it."""
+        if self._texts is None:
+            return sparse.csr_array((len(words), len(self.items)), dtype=bool)
+        numbers, by_word, texts = self._texts
+        return by_word[[numbers.get(word, 0) for word in words]] @ texts >= LEAST_COMPANY
 
 
 def _records(value: Value, label: str) -> tuple[Any, NDArray[np.int64]]:
@@ -126,56 +151,3 @@ def _records(value: Value, label: str) -> tuple[Any, NDArray[np.int64]]:
         shape=(listing.count, len(value.universe.names)),
     )
     return matrix, np.array(weights, np.int64)[np.asarray(ranks)]
-
-
-def _fit(
-    items: Any, is_wanted: NDArray[np.bool_], counts: NDArray[np.int64], least: NDArray[np.int64]
-) -> tuple[NDArray[np.float64], float]:
-    """The coefficient of every symbol, which is 0 for a rare one, and the intercept."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
-    slopes = np.zeros(items.shape[1])
-    common = np.flatnonzero(items.T @ counts >= least)
-    sizes = np.bincount(is_wanted, counts, 2)
-    if not len(common) or not sizes.all():
-        return slopes, 0.0
-    balanced = counts * (sizes.sum() / 2 / sizes)[is_wanted.astype(int)]
-    balanced *= INVERSE_PENALTY  # the same as C, which newer scikit-learn spells otherwise
-    model = LogisticRegression(tol=1e-6, max_iter=500)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(items[:, common], is_wanted, sample_weight=balanced)  # the AUC judges the fit
-    slopes[common] = model.coef_[0]
-    return slopes, float(model.intercept_[0])
-
-
-def _held_out_auc(
-    items: Any, is_wanted: NDArray[np.bool_], counts: NDArray[np.int64], least: NDArray[np.int64]
-) -> float:
-    """The mean AUC over folds. It is an error if chance could explain it."""
-    from sklearn.metrics import roc_auc_score
-
-    random = np.random.default_rng(0)
-    left, tested, areas = counts, np.zeros(2), []
-    for fold in range(FOLDS):
-        held = random.binomial(left, 1 / (FOLDS - fold))
-        left = left - held
-        sizes = np.bincount(is_wanted, held, 2)
-        if sizes.all():
-            slopes, _ = _fit(items, is_wanted, counts - held, least)
-            rows = np.flatnonzero(held)
-            scores = items[rows] @ slopes
-            areas.append(roc_auc_score(is_wanted[rows], scores, sample_weight=held[rows]))
-            tested += sizes
-        if tested.min() >= ENOUGH_HELD_OUT:
-            break
-    auc = float(np.mean(areas)) if areas else 0.5
-    # The spread of the Mann-Whitney statistic when the labels mean nothing.
-    error = math.sqrt((tested.sum() + 1) / (12 * max(tested.prod(), 1)))
-    if auc - 0.5 < STANDARD_ERRORS * error:
-        raise VsopError(
-            "no advice: the items tell the classes apart no better than chance "
-            f"(held-out AUC {auc:.2f}, from {int(counts.sum()):,} records)",
-            f"an item counts once {LEAST_RECORDS} records have it; recommend needs no fitted score",
-        )
-    return auc

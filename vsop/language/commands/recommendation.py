@@ -4,14 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from vsop.errors import VsopError
 from vsop.language.registry import Clause, Command, operand
-from vsop.language.run.arguments import COUNT, ITEMS, NUMBER, RECORD, USER, VALUE
+from vsop.language.run.arguments import (
+    ALL,
+    COLUMN_NUMBERS,
+    COUNT,
+    ITEMS,
+    NUMBER,
+    RECORD,
+    SHARE,
+    USER,
+    VALUE,
+    or_all,
+)
 from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
     from vsop.results.table import Table
 
-RECORDS = operand(RECORD, "The record to change. Each term of a sum is a record of its own.")
+RECORDS = operand(
+    or_all(RECORD),
+    "The record to change, or a sum of them; all for every unwanted row of the last load.",
+)
 PROTECTION = [
     Clause("keep", ITEMS, "Items that are never deleted, or columns that never change."),
     Clause("allow", ITEMS, "The only items or columns that may be added."),
@@ -31,6 +46,21 @@ RECOMMEND_CLAUSES = [
 ]
 
 
+def _records(call: Call) -> Any:
+    if call.operand is not ALL:
+        return call.operand
+    data = call.workspace.loaded()
+    if not (rows := data.unwanted_rows()):
+        raise VsopError(f"{data.path} has no unwanted row", "check want and against in the load")
+    return rows
+
+
+def _of_earlier_file(call: Call) -> str:
+    """Names the file that the classes came from, if another has been loaded since."""
+    path, data = call.workspace.classes_from, call.workspace.data
+    return "" if path is None or (data is not None and data.wanted is not None) else f" of {path}"
+
+
 def recommend_options(call: Call) -> dict[str, Any]:
     """The clauses of a call as the keyword arguments of `vsop.recommend`, `source` among them."""
     from math import ceil
@@ -40,6 +70,9 @@ def recommend_options(call: Call) -> dict[str, Any]:
         options["label"] = " ".join(call.arguments["source"].source.split())
     else:
         options |= {"source": call.workspace.difference(), "label": "C_alpha - C_beta"}
+    if "C_alpha" in options["label"] and call.workspace.classes_from is not None:
+        options["classes"] = call.workspace.classes()
+        options["label"] += _of_earlier_file(call)
     if "min_weight" in options:
         options["min_weight"] = ceil(options["min_weight"])
     if "user" in options:
@@ -67,7 +100,7 @@ def recommend(call: Call) -> Table:
     options = recommend_options(call)
     if "source" not in call.options and not call.workspace.classes()[0]:
         call.output.note("C_alpha is empty, so there is no wanted record to reach")
-    return recommend(call.operand, **options)
+    return recommend(_records(call), **options)
 
 
 @Command(
@@ -84,6 +117,20 @@ def recommend(call: Call) -> Table:
         Clause("top", COUNT, "The most suggestions for each record; by default 3."),
         *PROTECTION,
         BUDGET,
+        Clause("up", ITEMS, "Ordered columns that may only rise."),
+        Clause("down", ITEMS, "Ordered columns that may only fall."),
+        Clause("steps", COUNT, "The most values by which an ordered column moves."),
+        Clause(
+            "effort",
+            COLUMN_NUMBERS,
+            "What changing a column costs; else 1. budget bounds the sum.",
+            repeats=True,
+        ),
+        Clause(
+            "target",
+            SHARE,
+            "The chance to reach; by default 75%, or more if most records are wanted.",
+        ),
     ],
     has_value=True,
     has_table=True,
@@ -93,7 +140,11 @@ def advise(call: Call) -> Table:
     from vsop.recommendation.advice import advise
 
     options = dict(call.options)
+    if not {"toward", "against"} <= options.keys() and (earlier := _of_earlier_file(call)):
+        options["label"] = f"the classes{earlier}"
+    if "effort" in options:
+        options["effort"] = {name: x for given in options["effort"] for name, x in given.items()}
     for parameter, register in (("toward", "C_alpha"), ("against", "C_beta")):
         if parameter not in options:
             options[parameter] = call.workspace.class_named(register)
-    return advise(call.operand, **options)
+    return advise(_records(call), **options)
