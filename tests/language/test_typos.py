@@ -65,7 +65,7 @@ UNKNOWN = [
     ("if i == 3 do end", "i", "did you mean I?"),
     ("for J in 1..2 do F = F + j end", "j", "did you mean J?"),
     ("for J in 1..2 do G = F.TermsGE(k) end", "TermsGE", "takes a number"),
-    ("while 1 do brake end", "brake", "is no command"),
+    ("for J in 1..2 do brake end", "brake", "did you mean break?"),
     ("show F", "show", "is no command"),
     ("explain recommend all", "all", "takes one record"),
 ]

@@ -21,6 +21,7 @@ _SHORTEST, _LONGEST = 4, 200  # of the names that a slip is looked for in
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _OPERANDS = ("INTEGER", "REGISTER", "STRING")
 _FOREIGN_JUMPS = ("otherwise", "default", "next", "pass", "skip", "stop", "leave", "then", "begin")
+_LONE_WORDS = ("break", "continue", "return", "else", "exit", "quit")
 _BOUNDS = ("SEPARATOR", "DO", "ELSE", "END", "TIME")  # a statement may start after these
 _TESTS = ("IF", "ELIF", "WHILE", "ASSERT", "FOR")
 _HEADS = (*_TESTS, "SYMBOL", "COMMAND")
@@ -157,7 +158,10 @@ def _no_command(scope: Scope, word: _Word, *, in_block: bool) -> VsopError | Non
     starters = {name.split()[0] for name in COMMANDS} | STATEMENT_WORDS | BLOCK_WORDS
     starters.discard(word.text)
     near = misspelt(word.text, starters) or nearest(word.text, starters, SLIP)
-    slip = in_block and not word.after and (bool(near) or word.text in _FOREIGN_JUMPS)
+    slip = False
+    if in_block and not word.after:
+        near = misspelt(word.text, _LONE_WORDS) or nearest(word.text, _LONE_WORDS, 0.75)
+        slip = bool(near) or word.text in _FOREIGN_JUMPS
     if word.text in scope.universe:
         slip |= bool(near) and word.after in _OPERANDS
     else:
