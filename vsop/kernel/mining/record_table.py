@@ -258,7 +258,7 @@ class RecordTable:
         mixed: cython.longlong = 0
         at: cython.int
         for at in range(start, end):
-            mixed = ((mixed + cells[at] + 1) * 0x2C1B3C6D) & 0xFFFFFFFF
+            mixed = ((mixed + cells[at] + 1) * 0x2C1B3C6D) & 0x7FFFFFFF
         mask: cython.Py_ssize_t = self.slots.size - 1
         slot: cython.Py_ssize_t = (mixed ^ (mixed >> 15)) & mask
         while self.slots.data[slot] != DROPPED:
