@@ -16,22 +16,27 @@ Pair = tuple[int, int]
 FEW_STATES = 4_000  # an order with no more than these, and a few for each edge, is left alone
 FEW_STATES_PER_EDGE = 30
 LEAST_GAIN = 1.5  # an order gives way only to one that is better by this factor
-STATES_PER_MOVE = 300  # the beam may make one move for so many states that the search would have
+STATES_PER_MOVE = 1_000  # the beam may make one move for so many states that the search would have
+MATCHING_POWER = 0.75  # matchings have so few states that their time goes as this power of them
 MOST_MOVES = 400_000
+MOST_STARTS = 32
 HOPELESS = 1e17  # states
 MOST_GROWTH = 4  # of the live nodes, for the sake of a new graph
 SPARE_NODES = 1 << 20
 
 
-def narrow_order(pairs: Sequence[Pair]) -> list[int]:
-    """The places of some edges in a good order: their own, unless another is clearly better."""
+def narrow_order(pairs: Sequence[Pair], thorough: bool) -> list[int]:
+    """The places of some edges in a good order: their own, unless another is clearly better.
+
+    The effort suits a search for matchings, or if `thorough`, for the other families.
+    """
     own = list(range(len(pairs)))
     states = _states(pairs)
     if _few(states, len(pairs)):
         return own
     # Sorted, the same graph meets the same search, in whatever order it comes.
     plain = [(min(pair), max(pair)) for pair in pairs]
-    rank = {pair: place for place, pair in enumerate(_searched(tuple(sorted(set(plain)))))}
+    rank = {pair: place for place, pair in enumerate(_searched(tuple(sorted(set(plain))), thorough))}
     found = sorted(own, key=lambda place: rank[plain[place]])
     return found if LEAST_GAIN * _states([pairs[place] for place in found]) < states else own
 
@@ -73,7 +78,7 @@ def _breadth_first(neighbours: dict[int, list[int]], start: int) -> list[int]:
 
 
 @lru_cache(maxsize=4)  # every family of one graph asks again
-def _searched(pairs: tuple[Pair, ...]) -> list[Pair]:
+def _searched(pairs: tuple[Pair, ...], thorough: bool) -> list[Pair]:
     """Different edges, one connected part after another, each in the best order found."""
     parts = [sorted(part) for part in components(pairs)]
     home = {vertex: (n, place) for n, part in enumerate(parts) for place, vertex in enumerate(part)}
@@ -83,7 +88,7 @@ def _searched(pairs: tuple[Pair, ...]) -> list[Pair]:
     return [
         (part[u], part[v])
         for part, own in zip(parts, inside, strict=True)
-        for u, v in _part_order(own, len(part))
+        for u, v in _part_order(own, len(part), thorough)
     ]
 
 
@@ -95,7 +100,7 @@ def _along(pairs: Sequence[Pair], vertices: Iterable[int]) -> tuple[float, list[
     return min((_states(order), order) for order in orders)
 
 
-def _part_order(pairs: list[Pair], size: int) -> list[Pair]:
+def _part_order(pairs: list[Pair], size: int, thorough: bool) -> list[Pair]:
     """Beam search from several starts: ever wider, from the better ones, while it seems to pay."""
     by_name = best = _along(pairs, range(size))
     if size == 1 or _few(best[0], len(pairs)):
@@ -105,23 +110,56 @@ def _part_order(pairs: list[Pair], size: int) -> list[Pair]:
     far = _breadth_first(neighbours, 0)[-1]
     by_distance = _breadth_first(neighbours, far)
     starts = [far, by_distance[-1], *sorted(by_distance, key=lambda v: len(neighbours[v]))]
-    starts = list(dict.fromkeys(starts))
+    starts = list(dict.fromkeys(starts))[:MOST_STARTS]
     moves, width = 0, 1
     while starts:
         results = {}
-        allowed = min(best[0] / STATES_PER_MOVE, MOST_MOVES) if best[0] < HOPELESS else 0
         for start in starts:
-            order = beam.order(start, width)
-            found = (math.inf, pairs) if order is None else _along(pairs, order)
+            found = math.inf, pairs
+            if order := beam.order(start, width):
+                found = min(_along(pairs, order), _along(pairs, _pockets_first(neighbours, order)))
             results[start], best = found[0], min(best, found)
             moves += size * width + len(pairs)
-            allowed = min(best[0] / STATES_PER_MOVE, MOST_MOVES) if best[0] < HOPELESS else 0
-            if len(results) >= 2 and moves > allowed / 4:
+            if len(results) >= 2 and width == 1 and 4 * moves > _allowance(best[0], thorough):
                 break
+        if best is by_name and width > 1:
+            break  # as for a grid: the names know best
         width *= 4
-        affordable = int((allowed - moves) / 2 / (size * width + len(pairs)))
-        starts = sorted(results, key=results.__getitem__)[: max(affordable, 0)]
+        affordable = (_allowance(best[0], thorough) - moves) / (size * width + len(pairs))
+        count = min(int(affordable), max(int(affordable / 3), 1), len(results) // 2 + 1)
+        starts = sorted(results, key=results.__getitem__)[: max(count, 0)]
     return best[1] if LEAST_GAIN * best[0] < by_name[0] else by_name[1]
+
+
+def _allowance(states: float, thorough: bool) -> float:
+    """How many moves of the beam take a small share of the time that the search would."""
+    expected: float = states if thorough else states**MATCHING_POWER
+    return min(expected / STATES_PER_MOVE, MOST_MOVES if expected < HOPELESS else MOST_MOVES / 8)
+
+
+def _pockets_first(neighbours: dict[int, list[int]], order: list[int]) -> list[int]:
+    """The same order, except that where the rest falls into parts, the smaller go first.
+
+    A beam cannot see that closing a pocket pays, when that widens the frontier for a while.
+    """
+    leader: dict[int, int] = {}  # union-find, from the end: a part's leader is its first vertex
+    parts: dict[int, list[int]] = {}  # by vertex: the leaders of what its part falls into
+    sizes: dict[int, int] = {}
+    for vertex in reversed(order):
+        leader[vertex], parts[vertex], sizes[vertex] = vertex, [], 1
+        for other in neighbours[vertex]:
+            while leader.get(other, other) != other:
+                leader[other] = leader[leader[other]]
+                other = leader[other]
+            if other != vertex and other in leader:
+                leader[other] = vertex
+                parts[vertex].append(other)
+                sizes[vertex] += sizes[other]
+    found, waiting = [], order[:1]
+    while waiting:
+        found.append(waiting.pop())
+        waiting += sorted(parts[found[-1]], key=sizes.__getitem__, reverse=True)
+    return found
 
 
 def arrange(universe: Universe, names: Sequence[str], new: Iterable[str] = ()) -> bool:

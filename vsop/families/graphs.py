@@ -172,7 +172,7 @@ def _declared(universe: Universe, listed: list[ListedEdge], notes: list[str]) ->
         if not new:  # they may be in a good order already
             by_symbol = {edge.symbol: edge for edge in edges}
             edges = [by_symbol[symbol] for symbol in universe.in_order(by_symbol)]
-        order = [edges[place].symbol for place in narrow_order(numbered(edges)[1])]
+        order = [edges[place].symbol for place in narrow_order(numbered(edges)[1], False)]
         for symbol in order:
             universe.declare(symbol)
         arrange(universe, order, new)

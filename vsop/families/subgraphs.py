@@ -75,7 +75,7 @@ class FrontierSearch:
         self._rule = _rule(family, range(len(self._numbers)), named, spanning)
         joined = {*self._rule.required, *(named or ())}
         self.apart = sum(not joined.isdisjoint(part) for part in components(pairs)) > 1
-        order = [self.edges[place].symbol for place in narrow_order(pairs)]
+        order = [self.edges[place].symbol for place in narrow_order(pairs, family != "matchings")]
         self._blocked = not self.apart and not arrange(self.universe, order)
 
     def _pairs(self) -> list[tuple[int, int]]:

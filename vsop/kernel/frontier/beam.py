@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import exp, log
+from operator import itemgetter
 from typing import Any
 
 import cython
@@ -23,6 +24,7 @@ else:
 # A vertex with only one edge on some side cannot be both passed through and still open.
 ONE_EDGE = cython.declare(cython.double, log(3))
 MORE_EDGES = cython.declare(cython.double, log(4))
+FORESIGHT = cython.declare(cython.double, 100)  # a prefix is judged as if its frontier lasted so long
 WIDEST = cython.declare(cython.double, MAX_FRONTIER * log(4))
 
 
@@ -96,7 +98,7 @@ class Beam:
             for number, prefix in enumerate(beam):
                 self.offer(prefix, number, moves)
             # Ties go to the neighbours of the newest vertices, so trees are taken depth first.
-            moves.sort(key=_first)
+            moves.sort(key=itemgetter(0))
             kept: dict[int, _Prefix] = {}
             for _, number, vertex, states in moves:
                 parent: _Prefix = beam[number]
@@ -155,17 +157,10 @@ class Beam:
             if not narrows or self.change.data[vertex] == least:
                 here: cython.double = exp(spread + self.change.data[vertex])
                 moves.append(
-                    (prefix.states + LOOKAHEAD * here, number, vertex, prefix.states + here)
+                    (prefix.states + FORESIGHT * here, number, vertex, prefix.states + here)
                 )
                 if narrows:
                     break
-
-
-LOOKAHEAD = 8
-
-
-def _first(move: tuple[float, int, int, float]) -> float:
-    return move[0]
 
 
 @cython.cfunc
