@@ -218,7 +218,7 @@ def test_the_roots_are_named_as_they_were_typed():
     drawn = run("F = a c + d; plot F, b c + d").splitlines()
     assert drawn[0].split() == ["F", "b", "c", "+", "d"]
     assert drawn[-1] == "5 nodes together, 3 + 3 apart"
-    assert re.findall(r"\S \S\S", run("plot /digits F, 2").splitlines()[0]) == ["F +1", "2 -2"]
+    assert re.findall(r"\S \S\S", run("plot /digits F, 1").splitlines()[0]) == ["F +1", "1 +1"]
     assert run("plot /bdd F, c").endswith("BDD over 4 symbols: 7 nodes. ZDD: 3.\n")
 
 
@@ -241,3 +241,12 @@ def test_tikz_compiles_alone_and_in_a_document_and_names_stay_text(tmp_path):
         command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", name]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
         assert (tmp_path / f"{name}.pdf").exists()
+
+
+def test_a_graph_in_the_language(tmp_path):
+    run = Calculator().run
+    assert run("G = grid 1 by 3; plot /graph '1-2'").startswith(" 1━━━2 · 3\n")
+    run(f"plot /graph '1-2' into \"{tmp_path}/g.tex\"")
+    assert (tmp_path / "g.tex").read_text().count(r"\draw[marked]") == 1
+    with pytest.raises(VsopError, match="one term"):
+        run("plot /graph /bdd G")

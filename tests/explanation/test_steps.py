@@ -84,7 +84,7 @@ def test_the_last_operation_of_an_expression_is_explained(source):
     [
         ("explain a", "needs a sum, a product or a set operation"),
         ("explain a + b where size > 0", "needs a sum"),
-        ("explain (a + b).Count", r"no steps for \.Count"),
+        ("explain (a + b).Nodes", r"no steps for \.Nodes"),
         ("explain a / 0", "division by zero"),
         ("explain a.Onset(a + b)", "expected a symbol"),
         ('explain a + b into "f.svg"', r"\.html or \.txt"),

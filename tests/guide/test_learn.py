@@ -56,10 +56,10 @@ def test_a_student_can_finish_each_lesson_in_any_folder(number, tmp_path, monkey
 
 def test_the_list_has_every_lesson():
     listed = Calculator().run("learn")
-    assert re.findall(r"(?m)^ *(\d+)  \w", listed) == [str(n) for n in range(1, 12)]
+    assert re.findall(r"(?m)^ *(\d+)  \w", listed) == [str(n) for n in range(1, 15)]
     assert Calculator().run("learn queens") == Calculator().run("learn 8")
-    with pytest.raises(VsopError, match="the lessons are 1 to 11"):
-        Calculator().run("learn 12")
+    with pytest.raises(VsopError, match="the lessons are 1 to 14"):
+        Calculator().run("learn 15")
 
 
 def test_a_lesson_is_an_ordinary_script():
@@ -131,3 +131,38 @@ def test_a_faulty_lesson_names_its_line_and_ends(start, text, message, line):
 
 def test_a_lessons_text_cannot_steer_the_terminal(start):
     assert "\x1b" not in start("# \x1b[2J\n# \x1b[2J\n1 # \x1b\n# Exercise: \x1b\n2")[1]
+
+
+def test_hint_alone_asks_for_a_hint_only_in_a_lesson(start):
+    calculator, _ = start()
+    assert calculator.run("hint") == "Hint: Multiply.\n" and "hint" not in calculator.universe
+    assert calculator.run("solution").startswith("vsop> G = F c")
+    assert "You solved 0 of 2 exercises. Shown: 1. Left: 2." in calculator.run("stop")
+    assert calculator.run("hint") == " hint\n"
+
+
+def test_a_finished_lesson_says_what_was_solved_and_what_was_shown(start):
+    calculator, _ = start()
+    assert "You solved 1 of 2 exercises. Solved: 2. Shown: 1." in calculator.run("solution; 2")
+
+
+def test_a_prediction_cannot_be_computed(start):
+    calculator, _ = start("# T\nF = a + b\n# Predict: How many terms?\n2")
+    for spoiler in ("F.Count", "F", "plot F", "print F.Count", "for T in F do T end"):
+        assert calculator.run(spoiler).startswith("Work this one out")
+    assert "too large" in calculator.run("3") and "Right." in calculator.run("2")
+
+
+def test_any_answer_that_meets_the_checks_is_right(start):
+    checks = "# Check: G.Count == N # too few\n# Check: G.Nodes == 1\n"
+    calculator, _ = start(f"# T\nN = 2\n# Exercise: x\n{checks}G = a + 1")
+    assert calculator.run("N = 1; G = b") == "Not yet: too few.\n"
+    assert "G.Nodes == 1 does not hold" in calculator.run("b + c")
+    assert "Right." in calculator.run("b + 1")
+
+
+def test_a_solutions_function_is_hidden_until_it_is_solved(start):
+    solution = "def Twice(X) do return 2 X end; G = Twice(a)"
+    calculator, _ = start(f"# T\n# Exercise: x\n{solution}\n# Exercise: y\nTwice(b)")
+    assert not calculator.workspace.functions
+    assert "Right." in calculator.run("2 a") and "Right." in calculator.run("Twice(b)")

@@ -136,3 +136,11 @@ def test_a_fault_of_ours_shows_no_traceback(fault, words, monkeypatch, capsys):
     monkeypatch.setattr("vsop.shell.calculator.Calculator.execute", fail)
     assert main(["-e", "1"]) == 1
     assert words in capsys.readouterr().err
+
+
+def test_set(capsys):
+    assert main(["-e", 'print "${Day}"', "--set", "Day=2024-01-31=x"]) == 0
+    assert capsys.readouterr().out == "2024-01-31=x\n"
+    for setting in ("Day", "2x=1"):
+        with pytest.raises(SystemExit, match="2"):
+            main(["--set", setting])

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vsop.algebra.names import printable, quote
 from vsop.algebra.value import Value
-from vsop.drawing.graphviz import _quoted as quoted
+from vsop.drawing.graphviz import quoted
 from vsop.drawing.plot import Drawing
 from vsop.drawing.scene import counted
 from vsop.errors import VsopError

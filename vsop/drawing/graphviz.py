@@ -51,7 +51,7 @@ def dot_source(scene: Scene, caption: str = "", edge_labels: EdgeLabels | None =
     graph = _Graph(scene, edge_labels or {})
     if graph.without_zero:
         caption = f"{caption}  Edges to 0 are left out.".strip()
-    statements = [*([f"label={_quoted(caption)}"] if caption else []), *graph.statements()]
+    statements = [*([f"label={quoted(caption)}"] if caption else []), *graph.statements()]
     return "\n".join(["digraph diagram {", _STYLE, *(f"  {line}" for line in statements), "}\n"])
 
 
@@ -65,7 +65,8 @@ def unescaped(label: str) -> str:
     return html.unescape(label.replace("\\\\", "\\"))
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """A text as a label."""
     return f'"{_escaped(text)}"'
 
 
@@ -80,7 +81,7 @@ class _Graph:
         scene = self.scene
         if tags := scene.tags():
             for root, tag in tags.items():
-                yield f'tag{root} [label={_quoted(tag)}, class="tag{root}", {_TAG}]'
+                yield f'tag{root} [label={quoted(tag)}, class="tag{root}", {_TAG}]'
             yield "{rank=source; " + " ".join(f"tag{n}" for n in tags) + "}"
         roots = {root for _, root in scene.roots}
         placed = [n for n in scene.shown if n in roots or not self._repeated(n)]
@@ -100,7 +101,7 @@ class _Graph:
 
     def _look(self, number: int) -> str:
         text = self.scene.label(number)
-        label, style = _quoted(text), ""
+        label, style = quoted(text), ""
         if (weight := self.scene.nodes[number].weight) is not None:
             line, fill = _LEAF_COLOURS[(weight > 0) - (weight < 0)]
             style = f', {_BOX}, color="{line}", fillcolor="{fill}"'
@@ -122,7 +123,7 @@ class _Graph:
         for level, row in rows.items():
             members = " ".join(f"n{number}" for number in row)
             if scene.long_names:
-                yield f"row{level} [label={_quoted(scene.rows.get(level, ''))}, {_MARGIN}]"
+                yield f"row{level} [label={quoted(scene.rows.get(level, ''))}, {_MARGIN}]"
                 members = f"row{level} -> {{{members}}} [style=invis]"
             yield f"{{rank=same; {members}}}"
         for above, below in pairwise(rows):
@@ -134,7 +135,7 @@ class _Graph:
 
     def _edge(self, start: str, end: str, number: int, side: int) -> str:
         label = self.labels.get((number, side))
-        style = _EDGES[side] + (f", label={_quoted(label)}" if label else "")
+        style = _EDGES[side] + (f", label={quoted(label)}" if label else "")
         return f'{start} -> {end} [class="e{number}-{side}", {style}]'
 
 

@@ -14,7 +14,13 @@ from vsop.algebra.value import Value
 from vsop.drawing.box_drawing import terminal_lines
 from vsop.drawing.graphviz import dot_source, render, svg_element
 from vsop.drawing.scene import Scene, counted, name_text
-from vsop.drawing.small_diagram import SmallDiagram, as_bdd, require_convertible, tagged_digits
+from vsop.drawing.small_diagram import (
+    SmallDiagram,
+    as_bdd,
+    require_convertible,
+    require_leaves,
+    tagged_digits,
+)
 from vsop.drawing.tikz import tikz_source
 from vsop.errors import VsopError
 from vsop.limits import MAX_DRAWN_NODES
@@ -125,6 +131,7 @@ def plot(
             for name, each in values.items()
             for worth, digit in tagged_digits(each).items()
         }
+    require_leaves(tagged.values())
     counts = {universe.names[s]: n for s, n in universe.flatten(tagged.values()).symbols().items()}
     symbols = universe.in_order(counts)
     size = sum(counts.values())

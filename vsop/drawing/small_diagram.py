@@ -92,8 +92,16 @@ def tagged_digits(value: Value) -> dict[str, Value]:
     return {f"{(-2) ** place:+}": digit for place, digit in enumerate(value.digits())}
 
 
+def require_leaves(values: Iterable[Value]) -> None:
+    """Refuses at once a value with far too many distinct weights to show as leaves."""
+    if any(value.is_in_digits() for value in values):
+        raise VsopError("this has too many distinct weights to show", "plot /digits draws digits")
+
+
 def require_few_nodes(universe: Universe, values: Iterable[Value]) -> None:
     """Refuses to explain steps on more nodes than anyone could follow."""
+    values = list(values)
+    require_leaves(values)
     size = sum(universe.flatten(values).symbols().values())
     if size > MAX_EXPLAINED_NODES:
         raise VsopError(

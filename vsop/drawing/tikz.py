@@ -50,7 +50,7 @@ def _text(label: str) -> str:
 
 
 def _node(node: dict[str, Any]) -> str:
-    style = {"circle": "symbol", "box": "leaf"}.get(node["shape"], "note")
+    style = {"circle": "symbol", "ellipse": "symbol", "box": "leaf"}.get(node["shape"], "note")
     size = 0.8 * _POINTS_PER_INCH * float(node["height"])
     look = f"{style}, minimum size={size:.0f}pt"
     return rf"\node[{look}] (n{node['_gvid']}) at ({node['pos']}) {{{_text(node['label'])}}};"

@@ -10,7 +10,8 @@ from vsop.drawing.box_drawing import side_by_side, terminal_lines
 from vsop.drawing.graphviz import TAG_SIDE
 from vsop.drawing.scene import Scene, counted, family_text, name_text, weight_text
 from vsop.explanation import recursion
-from vsop.explanation.page import Explanation, Panel, Step
+from vsop.explanation.measure_steps import explain_count
+from vsop.explanation.page import Explanation, Panel, Step, node_parts
 from vsop.explanation.recursion import Event, Recursion
 
 _PARTS = "A split on x takes each operand apart as f0 + x f1, with no x in f0 or f1."
@@ -31,9 +32,12 @@ def explain(f: Value, operation: str, g: Operand | None = None, *, title: str = 
     Args:
         f: The left operand.
         operation: An operator such as `"+"`, or a method as the language spells it: `"Restrict"`.
+            `"Count"` and `"TotalVal"` show one pass from the leaves up.
         g: The right operand, or the method's argument.
         title: What the page is called.
     """
+    if operation.lstrip(".") in ("Count", "TotalVal") and g is None:
+        return explain_count(f, weighted=operation.endswith("TotalVal"), title=title)
     return _Wording(Recursion(f, operation, g)).explanation(title)
 
 
@@ -55,9 +59,9 @@ class _Wording:
         self.families = [family_text(value) for value in values]
         results = [step.result for step in run.steps if step.result is not None]
         work = Scene(nodes, [("result", run.root), *(("", root) for root in results)], self.names)
+        self.scenes = [*map(self._scene, run.roots), work]
         self.panels = [
-            *(Panel(self._equation(root), self._scene(root)) for root in run.roots),
-            Panel("Results so far", work),
+            *map(Panel, [*map(self._equation, run.roots), "Results so far"], self.scenes)
         ]
         self.work = len(run.roots)  # the number of the last panel
         self.revealed: set[int] = set()
@@ -82,15 +86,10 @@ class _Wording:
 
     def _parts(self, numbers: list[int], mark: str) -> dict[str, str]:
         """The same mark for some nodes of the last panel, and their edges."""
-        parts = [
-            part
-            for n in numbers
-            for part in (f"n{n}", f"e{n}-0", f"e{n}-1", f"end{n}-1", f"end{n}-0")
-        ]
-        return {f"{self.work} {part}": mark for part in parts}
+        return {f"{self.work} {part}": mark for n in numbers for part in node_parts(n)}
 
     def explanation(self, title: str) -> Explanation:
-        run, everything = self.run, self.panels[-1].scene.shown
+        run, everything = self.run, self.scenes[-1].shown
         roots = dict(zip("fgh", run.roots, strict=False))
         formula = re.sub(r"\b[fgh]\b", lambda match: self.name(roots[match[0]]), run.formula)
         remarks = [_PARTS]
@@ -142,7 +141,7 @@ class _Wording:
     def _place(self, number: int, usual: int) -> str:
         """A node in its usual panel, or else in the first that has it."""
         panels = (usual, *range(self.work + 1))
-        return f"{next((p for p in panels if number in self.panels[p].scene.shown), 0)} n{number}"
+        return f"{next((p for p in panels if number in self.scenes[p].shown), 0)} n{number}"
 
     def _reasons(self, step: recursion.Traced) -> tuple[str, str]:
         """The rule of a step in a few words, and in sentences."""

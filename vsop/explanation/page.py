@@ -15,12 +15,18 @@ from rich.cells import cell_len
 
 from vsop.algebra.value import Value
 from vsop.drawing.graphviz import EdgeLabels, dot_source, svg_element
+from vsop.drawing.plot import Drawing
 from vsop.drawing.scene import Scene, visible
 from vsop.errors import VsopError
 from vsop.limits import MAX_DRAWN_NODES
 from vsop.results.writing import atomic_write
 
 _WIDEST_TEXT = 56
+
+
+def node_parts(number: int) -> list[str]:
+    """The classes of a node in a picture, of its edges, and of leaves repeated at their ends."""
+    return [f"n{number}", *(f"{kind}{number}-{side}" for kind in ("e", "end") for side in (0, 1))]
 
 
 @dataclass
@@ -55,17 +61,30 @@ class Panel:
     """One picture of the page. `edge_labels` keeps room for the labels that steps will set."""
 
     title: str
-    scene: Scene
+    picture: Scene | Drawing
     edge_labels: EdgeLabels | None = None
+
+    @property
+    def drawable(self) -> bool:
+        """Whether it is small enough to draw."""
+        picture = self.picture
+        return (
+            picture.drawable
+            if isinstance(picture, Drawing)
+            else len(picture.inner) <= MAX_DRAWN_NODES
+        )
 
     def html(self) -> str:
         """The picture under its title."""
-        if (size := len(self.scene.inner)) > MAX_DRAWN_NODES:
+        if not self.drawable:
             raise VsopError(
-                f"the page would draw {size:,} nodes, and at most {MAX_DRAWN_NODES} are drawn",
+                f"the page would draw more than the {MAX_DRAWN_NODES} nodes that can be read",
                 "read the steps as text, or explain a smaller case",
             )
-        svg = svg_element(dot_source(self.scene, edge_labels=self.edge_labels))
+        if isinstance(self.picture, Drawing):
+            svg = self.picture.svg()
+        else:
+            svg = svg_element(dot_source(self.picture, edge_labels=self.edge_labels))
         title = html.escape(self.title)
         return f"<figure><figcaption>{title}</figcaption>{svg}</figure>"
 
@@ -122,7 +141,7 @@ class Explanation:
     @property
     def drawable(self) -> bool:
         """Whether it is small enough to have a page."""
-        return all(len(panel.scene.inner) <= MAX_DRAWN_NODES for panel in self.panels)
+        return all(panel.drawable for panel in self.panels)
 
     def _repr_html_(self) -> str | None:
         if not self.drawable:

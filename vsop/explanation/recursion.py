@@ -21,6 +21,7 @@ from vsop.explanation.recursion_rules import OPERATIONS, Operation
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.MatMult: "@"}
 _SIGNS |= {ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"}
 _EXPLAINED = ["%", *(name for name in OPERATIONS if name != "Least")]
+_MEASURED = ".Count .TotalVal"
 
 
 class Event(StrEnum):
@@ -171,7 +172,9 @@ def _require_explainable(name: str) -> None:
     """Refuses an operation that has no rules here."""
     if name not in _EXPLAINED:
         spelt = [f".{known}" if known.isalpha() else known for known in [name, *_EXPLAINED]]
-        raise VsopError(f"explain has no steps for {spelt[0]}", f"it knows {' '.join(spelt[1:])}")
+        raise VsopError(
+            f"explain has no steps for {spelt[0]}", f"it knows {' '.join(spelt[1:])} {_MEASURED}"
+        )
 
 
 def _plan(name: str, operands: list[Value]) -> tuple[str, list[Value]]:

@@ -94,6 +94,7 @@ class Exam:
 
     def _run_lesson(self, lesson: Lesson, workspace: _Confined) -> None:
         hidden: dict[str, Value | None] = {"_": None}  # with what they held before the solutions
+        defined: set[str] = set()
         for step in lesson.steps:
             if not step.question:
                 run_step(self._calculator, lesson, step)
@@ -105,8 +106,10 @@ class Exam:
             for name, value in solved.registers.items():
                 if value is not workspace.registers.get(name):
                     hidden.setdefault(name, workspace.registers.get(name))
-            workspace.registers.update(solved.registers)
+            defined |= solved.functions.keys() - workspace.functions.keys()
+            solved.reveal()
             self._enter(solved)
+        workspace.functions = {n: f for n, f in workspace.functions.items() if n not in defined}
         registers = workspace.registers | hidden
         workspace.registers = {name: v for name, v in registers.items() if v is not None}
 

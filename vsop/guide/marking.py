@@ -11,8 +11,10 @@ from vsop.algebra.value import Value
 from vsop.errors import VsopError
 from vsop.guide.lesson import Lesson, Passage
 from vsop.language.run.call import Runner
+from vsop.workspace.functions import Definition
 from vsop.workspace.output import QuietOutput
 from vsop.workspace.overview import glimpse
+from vsop.workspace.workspace import Workspace
 
 
 def run_step(calculator: Runner, lesson: Lesson, step: Passage) -> None:
@@ -21,41 +23,53 @@ def run_step(calculator: Runner, lesson: Lesson, step: Passage) -> None:
 
 
 @contextmanager
-def _aside(calculator: Runner, registers: Mapping[str, Value]) -> Iterator[dict[str, Value]]:
-    """Statements inside show nothing, and work on a copy of some registers."""
-    workspace = calculator.workspace
-    own = workspace.output, workspace.registers
-    workspace.output, workspace.registers = QuietOutput(io.StringIO()), dict(registers)
+def _aside(
+    workspace: Workspace, registers: Mapping[str, Value], functions: Mapping[str, Definition]
+) -> Iterator[None]:
+    """Statements inside show nothing, and work on copies of some registers and functions."""
+    own = workspace.output, workspace.registers, workspace.functions
+    workspace.output = QuietOutput(io.StringIO())
+    workspace.registers, workspace.functions = dict(registers), dict(functions)
     try:
-        yield workspace.registers
+        yield
     finally:
-        workspace.output, workspace.registers = own
+        workspace.output, workspace.registers, workspace.functions = own
 
 
 class Solved:
     """An exercise whose solution has been run unseen.
 
     Attributes:
-        registers: As the solution leaves them. The calculator's own are as they were.
+        registers: As the solution leaves them, like `functions`.
+            The calculator's own are as they were.
         value: The solution's value.
     """
 
     def __init__(self, calculator: Runner, lesson: Lesson, step: Passage) -> None:
         self._calculator = calculator
         self.step = step
-        with _aside(calculator, calculator.workspace.registers) as self.registers:
+        workspace = calculator.workspace
+        with _aside(workspace, workspace.registers, workspace.functions):
             run_step(calculator, lesson, step)
+            self.registers, self.functions = workspace.registers, workspace.functions
         if step.register not in self.registers:
             raise VsopError(f"the solution on line {step.line} of the lesson gives no value")
         self.value = self.registers[step.register]
         if fault := self.fault(self.value):
             raise VsopError(f"the solution on line {step.line} fails its own check: {fault}")
 
+    def reveal(self) -> None:
+        """Gives the calculator what the solution has left, whatever the student did to it."""
+        self._calculator.workspace.registers.update(self.registers)
+        self._calculator.workspace.functions.update(self.functions)
+
     def fault(self, given: Value) -> str:
         """What is wrong with an answer; no text if it is right."""
         if not self.step.checks:
             return "" if given == self.value else _shortfall(given, self.value)
-        with _aside(self._calculator, self.registers | {self.step.register: given}):
+        with _aside(
+            self._calculator.workspace, self.registers | {self.step.register: given}, self.functions
+        ):
             for condition, complaint in self.step.checks:
                 try:
                     self._calculator.execute([f"assert {condition}"])

@@ -199,7 +199,7 @@ class Tutor:
     def _pass(self, outcome: str) -> None:
         """Goes on from the solution's registers, whatever the student did to them."""
         self.outcomes.append(outcome)
-        self._calculator.workspace.registers.update(self._solved.registers)
+        self._solved.reveal()
         self._position += 1
         self._hints_given = 0
         self._go_on()

@@ -124,7 +124,7 @@ class Playground:
 
     def is_complete(self, text: str) -> bool:
         """Whether Enter runs the text."""
-        return typed.is_complete(text, self._calculator.workspace.declared_keywords)
+        return typed.is_complete(text, self._calculator.declared)
 
     def completions(self, before: str, after: str) -> list[tuple[str, str, str]]:
         """For each offer: the text before the cursor once it is taken, its word, and a summary."""

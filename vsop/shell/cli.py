@@ -29,6 +29,14 @@ def _memory_size(text: str) -> int:
     return size
 
 
+def _setting(option: str) -> tuple[str, str]:
+    from vsop.language.run.scope import SETTING_NAME
+
+    if not (match := re.fullmatch(f"({SETTING_NAME})=(.*)", option, re.DOTALL)):
+        raise argparse.ArgumentTypeError(f"{option} is no name and text, such as Day=2024-01-31")
+    return match[1], match[2]
+
+
 def _options(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "vsop",
@@ -44,6 +52,14 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
     add("-i", action="store_true", help="open the prompt afterwards")
     add("--format", choices=("table", "csv", "json"), default="table", help="how tables are shown")
     add("--max-memory", type=_memory_size, metavar="SIZE", help="such as 2G (3/4 of the machine's)")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="NAME=TEXT",
+        help="what ${NAME} stands for in the script's texts",
+    )
     add("--check", action="store_true", help="mark each ANSWER against the lesson FILE")
     add("--max-time", type=float, metavar="SECONDS", help=f"for each ANSWER ({ANSWER_SECONDS})")
     add("--max-nodes", type=int, help=argparse.SUPPRESS)
@@ -55,7 +71,7 @@ def _options(arguments: Sequence[str]) -> argparse.Namespace:
         else:
             spelt.append(re.sub(r"^-(\d+)$", r"--max-nodes=\1", argument))
     options = parser.parse_intermixed_args(spelt)
-    if options.check and (not options.answers or options.e or options.i):
+    if options.check and (not options.answers or options.e or options.i or options.set):
         parser.error("--check takes a lesson and answers, as in: --check homework.vsop answers")
     if not options.check and (options.answers or options.max_time is not None):
         parser.error(f"{(options.answers or ['--max-time'])[0]} has a meaning only with --check")
@@ -93,6 +109,8 @@ def _run(options: argparse.Namespace) -> int:
         return 0
     output = TerminalOutput(table_format=options.format)
     calculator = Calculator(Universe(options.max_memory, options.max_nodes), output)
+    for name, text in options.set:
+        calculator.set(name, text)
     scripted = options.file is not None or bool(options.e)
     piped = options.file == "-" or not (scripted or sys.stdin.isatty())
     try:

@@ -23,7 +23,7 @@ def key_bindings(calculator: Calculator) -> KeyBindings:
         text = typed.without_prompts(buffer.text)
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None  # takes the choice, and runs nothing yet
-        elif typed.is_complete(text, calculator.workspace.declared_keywords):
+        elif typed.is_complete(text, calculator.declared):
             buffer.text = text
             buffer.validate_and_handle()
         else:

@@ -78,7 +78,7 @@ def _piped_input(calculator: Calculator) -> str:
     text = ""
     while line := sys.stdin.readline():
         text += line
-        if typed.is_complete(text.removesuffix("\n"), calculator.workspace.declared_keywords):
+        if typed.is_complete(text.removesuffix("\n"), calculator.declared):
             break
     if not text:
         raise EOFError

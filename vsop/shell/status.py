@@ -17,7 +17,7 @@ def _guidance(calculator: Calculator, text: str) -> str:
     if len(text) > typed.LONGEST_ANALYSED:
         return ""
     closed = text[: len(text) - len(typed.open_tail(text.rpartition("\n")[2]))]
-    declared = calculator.workspace.declared_keywords
+    declared = calculator.declared
     lexer = typed.read_open(closed, declared).lexer
     if lexer.command is None:
         unfinished = "\n" in text and not typed.is_complete(text, declared)

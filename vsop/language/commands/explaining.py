@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import vsop.language.commands.search  # noqa: F401 - it declares best
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
+from vsop.language.commands.families import frontier_search
 from vsop.language.commands.recommendation import RECOMMEND_CLAUSES, recommend_options
-from vsop.language.registry import NEW_FILE, Clause, Command, operand
+from vsop.language.registry import COMMANDS, NEW_FILE, Clause, Command, operand
 from vsop.language.run.arguments import RECORD, SYNTAX
 from vsop.language.run.call import Call
 from vsop.language.syntax.tree import Tree
 
 if TYPE_CHECKING:
     from vsop.explanation.page import Explanation
+    from vsop.families.subgraphs import Family
     from vsop.language.run.expressions import Evaluator
 
 _INTO = Clause("into", NEW_FILE, "Writes an .html page to step through, or the text as .txt.")
@@ -23,7 +26,7 @@ _INTO = Clause("into", NEW_FILE, "Writes an .html page to step through, or the t
     "explain",
     "Shows the recursion of an expression's last operation: rules, cache hits and reductions.",
     example="explain (a b + c) | (a + c)",
-    operand=operand(SYNTAX, "Such as F + G, F G, F | G or F.Restrict(G)."),
+    operand=operand(SYNTAX, "Such as F + G, F G, F | G, F.Restrict(G) or F.Count."),
     clauses=[_INTO],
 )
 def explain(call: Call) -> Explanation | None:
@@ -50,6 +53,42 @@ def explain_recommend(call: Call) -> Explanation | None:
     from vsop.explanation.search_steps import explain_recommend
 
     return _deliver(call, explain_recommend(call.operand, **recommend_options(call)))
+
+
+@Command(
+    "explain best",
+    "Shows how best compares scores from the leaves up, and then spells the term on the way down.",
+    example="symbol a(2) b(3) c(4)\nexplain best from a b + a c + b by cost",
+    operand=COMMANDS["best"].operand,
+    clauses=[*(COMMANDS["best"].clauses[word] for word in ("from", "by", "lowest")), _INTO],
+)
+def explain_best(call: Call) -> Explanation | None:
+    """Explains a ranking."""
+    from vsop.explanation.measure_steps import explain_best
+
+    count = 1 if call.operand is None else call.operand
+    return _deliver(call, explain_best(count=count, **call.options))
+
+
+def _explain_subgraphs(family: Family) -> None:
+    searched = COMMANDS[family]
+    ends = " from 1 to 4" * (family == "paths")
+
+    @Command(
+        f"explain {family}",
+        f"Shows the states of the frontier search for {family}.",
+        f"G = grid 2 by 2\nexplain {family} G{ends}",
+        searched.operand,
+        [*searched.clauses.values(), _INTO],
+    )
+    def run(call: Call) -> Explanation | None:
+        from vsop.explanation.frontier_steps import explain_frontier
+
+        return _deliver(call, explain_frontier(frontier_search(family, call), title=family))
+
+
+for _family in ("paths", "cycles", "trees", "forests", "matchings", "connected"):
+    _explain_subgraphs(_family)
 
 
 def _deliver(call: Call, explanation: Explanation) -> Explanation | None:
