@@ -1,81 +1,127 @@
 """Models to measure against: TOP, MC and NMF from the paper, and two that know about habits."""
 
 import warnings
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from scipy import sparse
-from torch import Tensor
 
+from hrm.cores import own_torch
+from hrm.counting import Amounts, Baseline, Counting, best_cells, in_blocks, user_matrix
 from hrm.history import History
-from hrm.model import Model, Progress, Query, Scorer
-from hrm.ragged import Floats
+from hrm.learner import Progress
+from hrm.model import Model, Query, Ranking, Scorer
+from hrm.ragged import Floats, Ints, owners
 from hrm.settings import Settings
 
-_TIE_BREAK = 1e-9
 
-
-class Baseline(Model):
-    """A model that works on the CPU, and whose ties go to the more popular item."""
-
-    def _attach(self, history: History) -> None:
-        super()._attach(history)
-        order = np.argsort(-history.item_counts, kind="stable")
-        self._tie_breaks = _TIE_BREAK * (1 - np.argsort(order) / len(order))
-
-    def _finish(self, amounts: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(amounts + self._tie_breaks)
-
-
-class Top(Baseline):
+class Top(Counting):
     """The most bought items, the same for everyone."""
 
     name = "top"
+    heeds_given = False
 
-    def _scorer(self, query: Query) -> Scorer:
-        shares = self._finish(self.history.item_counts / len(self.history.purchases))
-        return lambda start, stop: shares.repeat(stop - start, 1)
+    @cached_property
+    def _background(self) -> Floats:
+        return self.history.item_counts / len(self.history.purchases) + super()._background
+
+    def _amounts(self, query: Query) -> Amounts:
+        return lambda rows: sparse.csr_array((len(rows), len(self.history.items)))
 
 
-class Personal(Baseline):
+class Personal(Counting):
     """The user's own most bought items. Popularity breaks ties and fills the rest."""
 
     name = "personal"
+    heeds_given = False
 
-    def _scorer(self, query: Query) -> Scorer:
+    @cached_property
+    def _background(self) -> Floats:
         # All of the popularity adds up to less than one purchase of the user's own.
-        shares = self._finish(self.history.item_counts / (len(self.history.purchases) + 1))
-        one = torch.ones((), dtype=shares.dtype)
+        return self.history.item_counts / (len(self.history.purchases) + 1) + super()._background
 
-        def scores(start: int, stop: int) -> Tensor:
-            bought = tuple(map(torch.from_numpy, query.past.purchases_of(start, stop)))
-            return shares.repeat(stop - start, 1).index_put_(bought, one, accumulate=True)
-
-        return scores
+    def _amounts(self, query: Query) -> Amounts:
+        counts = user_matrix(query.past)
+        return lambda rows: counts[rows]
 
 
-class MarkovChain(Baseline):
-    """The mean, over the last basket's items, of how often each was followed by the candidate."""
+class MarkovChain(Counting):
+    """The mean, over the last basket's items, of how often each was followed by the candidate.
+
+    Nearly everything has followed a best seller. So many users are ranked by the likely steps
+    alone, with a bound on what the others could add; where that leaves doubt, by more steps.
+    """
 
     name = "mc"
+    LEAST_CHANCES = (1 / 64, 1 / 512, 1 / 4096, 0)
+    MOST_PAIRS = 100_000_000
+    _SPARE_ITEMS = 10
 
     def _attach(self, history: History) -> None:
         super()._attach(history)
         baskets = history.matrix()
-        seen = history.followed_baskets
-        # The item-by-item matrix is left as these two factors: it can be far larger than both.
+        seen, sizes = history.followed_baskets, np.diff(history.basket_starts)
+        # The item-by-item matrix can be far larger than these, its two factors.
         self._before, self._after = _row_means(baskets[seen].T.tocsr()), baskets[seen + 1]
+        self._pairs = min(int(sizes[seen] @ sizes[seen + 1]), len(history.items) ** 2)
+
+    @cached_property
+    def _steps(self) -> Any:
+        steps = self._before @ self._after
+        steps.sort_indices()  # for quick look-ups
+        return steps
+
+    @cached_property
+    def _likely_steps(self) -> list[tuple[Any, Floats]]:
+        """For each least chance: the steps that reach it, and each item's likeliest other step."""
+        levels = []
+        for least in self.LEAST_CHANCES:
+            likely = self._steps.multiply(self._steps >= least) if least else self._steps
+            levels.append((likely, (self._steps - likely).max(1).toarray().ravel()))
+        return levels
 
     def _scoring_width(self) -> int:
         return max(len(self.history.items), self.history.basket_count // 8)
 
-    def _scorer(self, query: Query) -> Scorer:
-        last = _row_means(query.past.matrix()[query.past.user_starts[1:] - 1])
-        return lambda start, stop: self._finish(
-            (last[start:stop] @ self._before @ self._after).toarray()
-        )
+    def _amounts(self, query: Query) -> Amounts:
+        last = _last_baskets(query.past)
+        return lambda rows: last[rows] @ self._before @ self._after
+
+    @own_torch()
+    def _rank(self, query: Query, top: int) -> Ranking:
+        count = len(query.users)
+        if count == 1 or query.given is not None or self._pairs > self.MOST_PAIRS:
+            return Model._rank(self, query, top)
+        last, shortlist = _last_baskets(query.past), self._shortlist(query)
+        best, scores = np.empty((count, top), np.int64), np.empty((count, top))
+        is_open = np.ones(count, np.bool_)
+        for likely, others in self._likely_steps:
+            for rows in in_blocks(np.flatnonzero(is_open)):
+                baskets = last[rows]
+                items, least = shortlist(baskets @ likely, rows, 2 * top + self._SPARE_ITEMS)
+                exact = self._exact_scores(baskets, items)
+                order = np.argsort(-exact, 1)[:, :top]
+                best[rows], scores[rows] = (np.take_along_axis(a, order, 1) for a in (items, exact))
+                doubt = baskets @ others
+                could_enter = least[:, -1] + doubt > scores[rows, -1]
+                is_open[rows] = could_enter & (doubt > 0) & (items[:, -1] >= 0)
+        totals = last @ self._step_totals + self._background_total
+        return Ranking(best, scores / totals[:, None])
+
+    @cached_property
+    def _step_totals(self) -> Floats:
+        totals: Floats = self._steps.sum(1)
+        return totals
+
+    def _exact_scores(self, baskets: Any, items: Ints) -> Floats:
+        """The score of each of a row of items after each basket; 0 where the item is -1."""
+        later = items[owners(baskets.indptr)]
+        steps = self._steps[np.repeat(baskets.indices, items.shape[1]), later.ravel()]
+        sums = np.add.reduceat(steps.reshape(later.shape), baskets.indptr[:-1])
+        means = sums / np.diff(baskets.indptr)[:, None]
+        return np.where(items >= 0, means + self._background[items], 0)
 
 
 class Nmf(Baseline):
@@ -101,7 +147,7 @@ class Nmf(Baseline):
         from sklearn.exceptions import ConvergenceWarning
         from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-        counts = _user_matrix(self.history, np.ones(self.history.basket_count)).astype(float)
+        counts = user_matrix(self.history).astype(float)
         dim, random = self.settings.dim, np.random.default_rng(self.settings.seed)
         scale = 2 * np.sqrt(counts.mean() / dim)
         users = scale * random.random((counts.shape[0], dim))
@@ -124,19 +170,24 @@ class Nmf(Baseline):
     def _scorer(self, query: Query) -> Scorer:
         users = self.weights["user_vectors"].cpu()[query.users]
         items = self.weights["item_vectors"].cpu()
-        return lambda start, stop: self._finish((users[start:stop] @ items.T).numpy())
+        background = torch.from_numpy(self._background)
+        return lambda start, stop: users[start:stop] @ items.T + background
 
 
-class Tifu(Baseline):
-    """TIFU-KNN (Hu et al., SIGIR 2020): decayed item frequencies, blended with similar users'."""
+class Tifu(Counting):
+    """TIFU-KNN (Hu et al., SIGIR 2020): decayed item frequencies, blended with similar users'.
+
+    In a large shop, a user is not compared with all others: only with each of their items'
+    keenest buyers, and with those whose profiles are short, and so near to everyone's.
+    """
 
     name = "tifu"
     NEIGHBOURS, BASKET_DECAY, GROUP_DECAY, OWN_SHARE, GROUPS = 300, 0.9, 0.7, 0.7, 7
+    COMPARED_IN_FULL, KEENEST = 4000, 400
 
     def _attach(self, history: History) -> None:
         super()._attach(history)
         self._profiles = self._profiles_of(history)
-        self._by_item = self._profiles.T.tocsr()
         self._half_squares = self._profiles.power(2).sum(1) / 2
 
     def _profiles_of(self, history: History) -> Any:
@@ -149,40 +200,66 @@ class Tifu(Baseline):
             history.basket_users * self.GROUPS + group_ages, return_inverse=True, return_counts=True
         )
         weights = self.BASKET_DECAY**ages * self.GROUP_DECAY**group_ages / (sizes[group] * groups)
-        return _user_matrix(history, weights)
+        return user_matrix(history, weights)
+
+    def _shapes(self, history: History) -> dict[str, tuple[int, ...]]:
+        return {"compared_in_full": (1,)}
+
+    def _learn(self, progress: Progress) -> None:
+        self._set_weights({"compared_in_full": np.array([self.COMPARED_IN_FULL])})
+        progress(1.0)
+
+    @property
+    def _is_small(self) -> bool:
+        return len(self.history.users) <= float(self._array("compared_in_full")[0])
+
+    @cached_property
+    def _by_item(self) -> Any:
+        """Items by the users that they may bring to a comparison."""
+        buyers = self._profiles.T.tocsr()
+        if not self._is_small:
+            items = owners(buyers.indptr)
+            order = np.lexsort((self._half_squares[buyers.indices] / buyers.data, items))
+            buyers.data[order[np.arange(len(items)) - buyers.indptr[items] >= self.KEENEST]] = 0
+            buyers.eliminate_zeros()
+        return buyers
 
     def _scoring_width(self) -> int:
         return max(len(self.history.items), len(self.history.users))
 
-    def _scorer(self, query: Query) -> Scorer:
-        own, everyone = self._profiles_of(query.past), len(self.history.users)
+    def _amounts(self, query: Query) -> Amounts:
+        profiles, everyone = self._profiles_of(query.past), len(self.history.users)
         count = min(self.NEIGHBOURS, everyone - 1)
+        shortest = np.sort(np.argpartition(self._half_squares, count)[: count + 1])
 
-        def scores(start: int, stop: int) -> Tensor:
-            rows = stop - start
+        def amounts(rows: Ints) -> Any:
+            own, users = profiles[rows], query.users[rows]
             # Euclidean distances, less a term that is the same along a row.
-            distances = self._half_squares - (own[start:stop] @ self._by_item).toarray()
-            distances[np.arange(rows), query.users[start:stop]] = np.inf
-            nearest = np.argpartition(distances, count, axis=1)[:, :count].ravel()
-            shares = np.full(len(nearest), (1 - self.OWN_SHARE) / max(count, 1), np.float32)
-            blend = sparse.csr_array(
-                (shares, nearest, np.arange(rows + 1) * count), (rows, everyone)
-            )
-            return self._finish(
-                (self.OWN_SHARE * own[start:stop] + blend @ self._profiles).toarray()
-            )
+            products = own @ self._by_item
+            if self._is_small:
+                distances = self._half_squares - products.toarray()
+                distances[np.arange(len(rows)), users] = np.inf
+                nearest = np.argpartition(distances, count, axis=1)[:, :count]
+            else:
+                near = products + _spread(np.tile(shortest, (len(rows), 1)), 1e-30, everyone)
+                near.data -= self._half_squares[near.indices]
+                near.data[near.indices == np.repeat(users, np.diff(near.indptr))] = -np.inf
+                nearest, _ = best_cells(near, count)
+            blend = _spread(nearest, (1 - self.OWN_SHARE) / max(count, 1), everyone)
+            return self.OWN_SHARE * own + blend @ self._profiles
 
-        return scores
+        return amounts
 
 
-def _user_matrix(history: History, basket_weights: Floats) -> Any:
-    """Users by items: the total weight of the user's baskets that hold the item."""
-    parts = (
-        basket_weights.astype(np.float32),
-        np.arange(history.basket_count),
-        history.user_starts,
-    )
-    return sparse.csr_array(parts) @ history.matrix()
+def _spread(columns: Ints, amount: float, width: int) -> Any:
+    """A sparse array with that amount in each row's columns."""
+    rows, count = columns.shape
+    cells = np.full(columns.size, amount, np.float32), columns.ravel()
+    return sparse.csr_array((*cells, np.arange(rows + 1) * count), (rows, width))
+
+
+def _last_baskets(history: History) -> Any:
+    return _row_means(history.matrix()[history.user_starts[1:] - 1])
 
 
 def _row_means(ones: Any) -> Any:

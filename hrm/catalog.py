@@ -3,11 +3,15 @@
 from math import isfinite
 from typing import Any
 
+import numpy as np
+
 from hrm.baselines import MarkovChain, Nmf, Personal, Tifu, Top
+from hrm.calibration import PRIOR
 from hrm.errors import HrmError, near_names
 from hrm.files import File, read_model
 from hrm.history import History
-from hrm.model import Model, available
+from hrm.learner import available
+from hrm.model import Model
 from hrm.paper import AvgAvg, AvgMax, CopyItem, CopyUser, Fpmc, MaxAvg, MaxMax
 from hrm.repeat import Repeat
 from hrm.settings import ALL_SETTINGS, Loss, ModelName, Settings
@@ -16,6 +20,11 @@ _PAPER_FORMS = (AvgAvg, MaxAvg, AvgMax, MaxMax, CopyItem, CopyUser)
 _BASELINES = (Top, MarkovChain, Nmf, Fpmc, Personal, Tifu)
 _ALL: tuple[type[Model], ...] = (Repeat, *_PAPER_FORMS, *_BASELINES)
 MODELS: dict[str, type[Model]] = {model.name: model for model in _ALL}
+# With these weights, a model of format 1 predicts what it always did.
+_ADDED_IN_FORMAT_2: dict[str, dict[str, float]] = {
+    "repeat": {"companion_share": 0, "latest_share": 0, "season_fading": 0},
+    "tifu": {"compared_in_full": 2**62},
+}
 
 
 def create(
@@ -52,16 +61,23 @@ def load(file: File | bytes, device: str = "cpu") -> Model:
     try:
         match header:
             case {"model": str(name), "settings": dict(settings), "losses": list(losses)} if (
-                name in MODELS
-                and settings.keys() == MODELS[name].takes
-                and all(isinstance(loss, float) and isfinite(loss) for loss in losses)
+                name in MODELS and settings.keys() == MODELS[name].takes and _are_numbers(losses)
             ):
                 model = MODELS[name](**settings)
             case _:
                 raise HrmError("its header describes no model")
+        curve = header.get("calibration")
+        if curve is not None and not (_are_numbers(curve) and len(curve) == len(PRIOR)):
+            raise HrmError("its calibration is not a curve")
         history = History.from_plain(header.get("history"), folders["history"])
-        model.restore(history, folders["weights"])
+        added = _ADDED_IN_FORMAT_2.get(name, {}) if header["version"] == 1 else {}
+        as_arrays = {key: np.full(1, number, np.float32) for key, number in added.items()}
+        model.restore(history, folders["weights"] | as_arrays, curve and np.array(curve))
     except HrmError as error:
         raise HrmError(f"the model file is damaged: {error.message}") from error
     model.losses = losses
     return model.to(available(device))
+
+
+def _are_numbers(values: object) -> bool:
+    return isinstance(values, list) and all(isinstance(v, float) and isfinite(v) for v in values)

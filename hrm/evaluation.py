@@ -1,10 +1,11 @@
-"""Comparing models on each user's last basket."""
+"""Comparing models on baskets that they have not seen."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
 from functools import partial
 from itertools import product
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from hrm.catalog import create
 from hrm.errors import HrmError
 from hrm.history import History, require_history
+from hrm.learner import Progress, part_of
 from hrm.metrics import is_among, margin, user_metrics
-from hrm.model import Model, Progress, part_of
-from hrm.protocol import Split, drop_rare, hold_out
+from hrm.model import Model
+from hrm.protocol import Split, Task, drop_rare, hold_out
 from hrm.ragged import Ints
 from hrm.settings import Loss, ModelName
 
@@ -32,6 +34,8 @@ class Result(NamedTuple):
         repeat_hits: The hits, per user, on items that the user had bought before.
         new_hits: The hits, per user, on other items.
         f1_gain: F1 less that of `personal`. Its interval is paired, user by user.
+        chance: The mean chance that the model gave these items. If it is honest, it is near
+            `precision`. None where it would take a second training.
     """
 
     model: str
@@ -55,12 +59,15 @@ class Result(NamedTuple):
     users: int
     dim: int | None
     negatives: int | None
+    chance: float | None
 
 
 def evaluate(
     history: History,
     models: ModelName | Iterable[ModelName] | None = None,
     *,
+    cut: float | date | None = None,
+    task: Task = "next",
     at: int | Sequence[int] = 5,
     groups: bool = False,
     min_users: int = 1,
@@ -81,6 +88,10 @@ def evaluate(
     Args:
         history: All baskets.
         models: The models' names; by default `repeat`, `maxmax` and `top`.
+        cut: Train on what came before this time instead, and test each user's first basket
+            from then on. So no model sees other users' future.
+        task: Rank all items for the `next` basket, only those that are `new` to the user, or
+            those that `complete` the basket once a random half of it is given.
         at: How many items to recommend; several values share one training.
         groups: Also report on inactive, medium and active users.
         min_users: First drop the items that fewer users bought.
@@ -114,15 +125,20 @@ def evaluate(
     )
     sweep = {"dim": _listed(dim), "negatives": _listed(negatives)}
     queue = [m for name in dict.fromkeys(names) for m in _variants(partial(make, name), sweep)]
-    split = hold_out(drop_rare(history, min_users, min_items))
+    if task not in get_args(Task):
+        raise HrmError(f"there is no task {task!r}", "choose next, new or complete")
+    split = hold_out(drop_rare(history, min_users, min_items), cut)
+    if task != "next":
+        split = split.only_new() if task == "new" else split.half_given(seed or 0)
+    trial_of = partial(_Trial, split=split, task=task, top=max(cutoffs))
     members = {"all": np.ones(len(split.users), np.bool_)} | (split.groups() if groups else {})
-    personal = _Trial(create("personal"), split, max(cutoffs), None)
+    personal = trial_of(create("personal"), None)
     results: list[Result] = []
     for index in range(len(queue)):
         model = queue[index]
         queue[index] = personal.model  # lets go of the trained one, which may be large
         step = part_of(progress, index / len(queue), 1 / len(queue))
-        trial = personal if model.name == "personal" else _Trial(model, split, max(cutoffs), step)
+        trial = personal if model.name == "personal" else trial_of(model, step)
         for (group, member), k in product(members.items(), cutoffs):
             if member.any():
                 results.append(trial.result(group, member, k, personal))
@@ -147,16 +163,27 @@ def _variants(make: Callable[..., Model], sweep: dict[str, list[int]]) -> Iterat
 class _Trial:
     """One model, trained on a split, and which of its recommendations were bought."""
 
-    def __init__(self, model: Model, split: Split, top: int, progress: Progress | None) -> None:
+    def __init__(
+        self, model: Model, progress: Progress | None, split: Split, task: Task, top: int
+    ) -> None:
         started = perf_counter()
         model.fit(split.train, part_of(progress, 0, _TRAINING_SHARE))
         rest = part_of(progress, _TRAINING_SHARE, 1 - _TRAINING_SHARE)
-        ranked = model.recommend_all(top, progress=rest).items
+        if task == "complete":
+            ranked, probabilities = model.complete_all(split.users, split.given, top, rest)
+        else:
+            ranking = model.recommend_all(top, new=task == "new", progress=rest)
+            ranked, probabilities = ranking.items[split.users], ranking.probabilities[split.users]
         self.seconds = perf_counter() - started
         self.model = model
         self.sizes: Ints = split.sizes
-        self.hits = is_among(split.rows, split.items, ranked[split.users])
-        self.repeats = is_among(*split.train.purchases_of(0, len(ranked)), ranked)[split.users]
+        self.hits = is_among(split.rows, split.items, ranked)
+        tested = split.train.of_users(split.users)
+        self.repeats = is_among(*tested.purchases_of(0, len(ranked)), ranked)
+        self.chances = None
+        if task != "complete" and model.is_calibrated:
+            chances = model.chances(np.repeat(split.users, ranked.shape[1]), probabilities.ravel())
+            self.chances = chances.reshape(ranked.shape) * (ranked >= 0)
 
     def result(self, group: str, member: NDArray[np.bool_], k: int, personal: "_Trial") -> Result:
         """The means over some users."""
@@ -177,5 +204,8 @@ class _Trial:
             users=len(sizes),
             dim=settings.get("dim"),
             negatives=settings.get("negatives"),
+            chance=None
+            if self.chances is None
+            else float(self.chances[member, :k].sum(1).mean() / k),
             **fields,
         )

@@ -18,7 +18,7 @@ from hrm.replacing import replacing
 File = str | os.PathLike[str] | IO[bytes]
 Folders = Mapping[str, dict[str, NDArray[Any]]]
 
-VERSION = 1
+VERSION = 2
 _FORMAT = "hrm model"
 _HEADER = "model.json"
 _FIRST_NAME_AT = 30  # where a zip archive names its first member

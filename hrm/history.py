@@ -122,7 +122,7 @@ class History:
                 earliest time, and then of `basket`.
         """
         user, basket, item = _ints("user", user), _ints("basket", basket), _ints("item", item)
-        when = None if time is None else _times(time)
+        when = None if time is None else as_times(time)
         if any(len(column) != len(user) for column in (basket, item, when) if column is not None):
             raise HrmError("user, basket, item and time must be equally long")
         _check_codes("user", user, len(users))
@@ -164,7 +164,7 @@ class History:
         ):
             raise HrmError("part of the history is missing")
         user_starts, basket_starts, purchases = (_ints(n, arrays[n]) for n in _INDEX_ARRAYS)
-        times = _times(arrays["times"]) if "times" in arrays else None
+        times = as_times(arrays["times"]) if "times" in arrays else None
         users, items = tuple(values["users"]), tuple(values["items"])
         return cls(users, items, user_starts, basket_starts, purchases, times)
 
@@ -244,6 +244,40 @@ class History:
             names, self.items, user_starts, basket_starts, self.purchases[purchases], times
         )
 
+    def without_last(self, users: Ints) -> History:
+        """All but the last baskets of the users at these positions, who must each have two."""
+        baskets = np.delete(np.arange(self.basket_count), self.user_starts[users + 1] - 1)
+        purchases, starts = take_rows(self.basket_starts, baskets)
+        return replace(
+            self,
+            user_starts=starts_of(np.bincount(self.basket_users[baskets])),
+            basket_starts=starts,
+            purchases=self.purchases[purchases],
+            times=None if self.times is None else self.times[baskets],
+        )
+
+    def places_in(self, other: History) -> tuple[Ints, Ints]:
+        """Where each of these users, and each of these items, is in `other`; -1 if nowhere."""
+        return _places(self.users, other._user_index), _places(self.items, other.item_index)
+
+    def share_in(self, other: History) -> float:
+        """The share of these purchases that `other` has too: 1 if it goes on from this history."""
+        users, items = self.places_in(other)
+        buyers, bought = users[self.basket_users[self.purchase_baskets]], items[self.purchases]
+        ours = np.sort((buyers * len(other.items) + bought)[(buyers >= 0) & (bought >= 0)])
+        theirs = other.basket_users[other.purchase_baskets] * len(other.items) + other.purchases
+        theirs.sort()
+        firsts = np.flatnonzero(run_starts(ours))
+        had = np.searchsorted(theirs, ours[firsts], "right") - np.searchsorted(theirs, ours[firsts])
+        return int(np.minimum(had, np.diff(firsts, append=len(ours))).sum()) / len(self.purchases)
+
+    def marked(self, items: Iterable[Name]) -> NDArray[np.bool_]:
+        """For each of `self.items`, whether it is among these names."""
+        places = _places(map(str, [items] if isinstance(items, str) else items), self.item_index)
+        marks = np.zeros(len(self.items), np.bool_)
+        marks[places[places >= 0]] = True
+        return marks
+
     def parts(self) -> Iterator[tuple[Ints, History]]:
         """Runs of users, and their histories, each small enough to work on at once."""
         part = self.basket_starts[self.user_starts[:-1]] // _PART_PURCHASES
@@ -257,9 +291,8 @@ class History:
 
     def ending_with(self, items: Iterable[Name]) -> History:
         """The same, but every user's last basket holds the known ones of `items`, if any are."""
-        names = map(str, [items] if isinstance(items, str) else items)
-        known = sorted({self.item_index[name] for name in names if name in self.item_index})
-        if not known:
+        known = np.flatnonzero(self.marked(items))
+        if not len(known):
             return self
         # The new basket goes behind all others, and is taken from there in place of each last one.
         purchases = np.append(self.purchases, known)
@@ -321,6 +354,10 @@ def require_history(history: object) -> None:
         raise HrmError(message, "make one with History.from_baskets")
 
 
+def _places(names: Iterable[str], index: dict[str, int]) -> Ints:
+    return np.fromiter(map(index.get, names, repeat(-1)), np.int64)
+
+
 def _joined(known: dict[str, int], names: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
     """The known names followed by the new ones, and where each of `names` is among them."""
     index = dict(known)
@@ -349,7 +386,8 @@ def _ints(name: str, values: ArrayLike) -> Ints:
     return array.astype(np.int64, copy=False)
 
 
-def _times(values: ArrayLike) -> Floats:
+def as_times(values: Any) -> Floats:
+    """Numbers as they are, and dates as seconds since 1970."""
     array = np.asarray(values)
     if array.dtype.kind == "O" and all(isinstance(value, date) for value in array.flat):
         array = np.array([_seconds(value) for value in array.flat])

@@ -1,7 +1,7 @@
 """The training objectives. Negatives are drawn once per batch and shared by its transitions."""
 
-from dataclasses import dataclass
-from math import log
+from dataclasses import dataclass, replace
+from math import inf, log
 
 import torch
 from torch import Tensor
@@ -32,9 +32,16 @@ class Candidates:
     pool_weights: Tensor
     sizes: Tensor
 
-    def balanced_mean(self, losses: Tensor) -> Tensor:
-        """The loss per purchase, with large baskets weighed down, as the metrics do."""
-        weights = self.sizes**-0.75
+    def among(self, listed: Tensor) -> "Candidates":
+        """Only the listed items at these places. The pool does not stand for the others."""
+        rows, items, bought = (
+            a.index_select(0, listed) for a in (self.rows, self.items, self.bought)
+        )
+        return replace(self, rows=rows, items=items, bought=bought)
+
+    def balanced_mean(self, losses: Tensor, up_to: float = inf) -> Tensor:
+        """The loss per purchase. Baskets count less with their size, `up_to` one, as in NDCG."""
+        weights = self.sizes.clamp(max=up_to) ** -0.75
         return losses @ weights / (self.sizes @ weights)
 
     def sum_rows(self, listed: Tensor) -> Tensor:

@@ -1,27 +1,28 @@
-"""The interface that every model shares: fit, recommend, save and load."""
+"""What every model can be asked: next baskets, the rest of a basket, and chances."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, Self, Unpack
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from scipy.sparse import csr_array
+from torch import Tensor
 
+from hrm.calibration import PRIOR, fit_curve, on_curve, usual_sizes
+from hrm.completion import Completer
 from hrm.cores import own_torch, shared_out
 from hrm.errors import HrmError
-from hrm.files import File, write_model
-from hrm.history import History, Name, require_history
-from hrm.ragged import Floats, Ints
+from hrm.history import History, Name
+from hrm.learner import Learner, Progress
+from hrm.metrics import is_among
+from hrm.ragged import Floats, Ints, owners, take_rows
 from hrm.ranking import top_k
-from hrm.settings import Choices, ModelName, Settings
-
-Progress = Callable[[float], None]
-"""Called often during a long job with the share of it that is done."""
 
 Scorer = Callable[[int, int], Tensor]
 """Gives rows of item scores, which may be overwritten, for a query's users `start` to `stop`."""
@@ -29,16 +30,27 @@ Scorer = Callable[[int, int], Tensor]
 # Scores are made a block at a time: small enough for the processor's cache, whatever the shop.
 _BLOCK_CELLS = 1 << 20
 _LEAST_BLOCK_ROWS = 32
-_MOST_WEIGHTS = 1 << 28
 _MOST_RANKED = 100_000_000
+_CALIBRATING_USERS, _CALIBRATING_RANKS = 1200, 10
 
 
 @dataclass(frozen=True)
 class Query:
-    """Users to predict for: their positions in the model's history, and the baskets to go by."""
+    """Users to predict for.
+
+    Attributes:
+        users: Their positions in the model's history.
+        past: The baskets to go by.
+        new: Whether their purchases are left out.
+        allowed: The items that may be offered, if not all.
+        given: Users by items, as a sparse array: what is in their next baskets already.
+    """
 
     users: Ints
     past: History
+    new: bool = False
+    allowed: NDArray[np.bool_] | None = None
+    given: Any = None
 
 
 class Ranking(NamedTuple):
@@ -48,95 +60,125 @@ class Ranking(NamedTuple):
     probabilities: Floats
 
 
-class Model(nn.Module, ABC):
-    """A next-basket model. It keeps the history that it was fitted on.
+class Model(Learner, ABC):
+    """A next-basket model. `Learner` has its settings, `fit`, `update`, `following` and `save`."""
 
-    Args:
-        device: A PyTorch device, such as `cpu` or `cuda`.
-        **settings: Any of the model's `takes`; `Settings` describes them.
-
-    Attributes:
-        losses: The mean training loss of each epoch; empty for a model that only counts.
-    """
-
-    name: ClassVar[ModelName]
-    takes: ClassVar[frozenset[str]] = frozenset({"seed"})
-
-    def __init__(self, *, device: str = "cpu", **settings: Unpack[Choices]) -> None:
-        super().__init__()
-        if unknown := sorted(settings.keys() - self.takes):
-            hint = f"it takes {', '.join(sorted(self.takes))}"
-            raise HrmError(f"the model {self.name} has no setting {unknown[0]}", hint)
-        self.settings = replace(self._defaults(settings.get("loss")), **settings)
-        self.losses: list[float] = []
-        self.weights = nn.ParameterDict()
-        self.register_buffer("_anchor", torch.empty(0, device=available(device)), persistent=False)
-        self._history: History | None = None
-
-    @property
-    def device(self) -> torch.device:
-        """Where the weights are. It follows `to`."""
-        return self.get_buffer("_anchor").device
-
-    @property
-    def history(self) -> History:
-        """What the model was fitted on."""
-        if self._history is None:
-            raise HrmError("the model has not been fitted", "call fit(history) first")
-        return self._history
-
-    @own_torch(gradients=True)
-    def fit(self, history: History, progress: Progress | None = None) -> Self:
-        """Train afresh on all of `history`. An error or an interrupt leaves the model as it was."""
-        require_history(history)
-        fresh = type(self)(device=str(self.device), **self.settings.pick(self.takes))
-        shapes = fresh._shapes(history)
-        if (size := sum(int(np.prod(shape)) for shape in shapes.values())) > _MOST_WEIGHTS:
-            raise HrmError(f"the model would have {size:,} weights", "choose a smaller dim")
-        fresh._attach(history)
-        try:
-            fresh._learn(progress or (lambda _: None))
-        except torch.OutOfMemoryError as error:
-            raise HrmError(f"{self.device} ran out of memory", "lower dim or negatives") from error
-        for weight in fresh.parameters():
-            fresh._require_finite(weight)
-        self.__dict__.update(fresh.__dict__)
-        return self
+    heeds_given: ClassVar[bool] = True  # whether `complete` does more than leave out the given
 
     def recommend(
-        self, user: Name, top: int = 5, *, after: Iterable[Name] | None = None, new: bool = False
+        self,
+        user: Name,
+        top: int = 5,
+        *,
+        after: Iterable[Name] | None = None,
+        new: bool = False,
+        allow: Iterable[Name] | None = None,
+        forbid: Iterable[Name] = (),
     ) -> list[tuple[str, float]]:
         """The `top` likeliest items of the user's next basket, each with its probability.
 
         `after` stands in for the user's last basket; items that the model has not seen are left
         out, and if that is all of them it is ignored. `new` leaves out whatever the user has
-        bought, and the items of `after`.
+        bought, and the items of `after`. Only items in `allow` and not in `forbid` are offered.
         """
-        items, chances = self._rank(self._query(user, after), top, new)
-        ranked = zip(items[0].tolist(), chances[0].tolist(), strict=True)
-        return [(self.history.items[item], chance) for item, chance in ranked if item >= 0]
+        query = replace(self._query(user, after), new=new, allowed=self._allowed(allow, forbid))
+        return self._named(self._rank(query, self._checked_top(top, 1)))
 
     def recommend_all(
         self,
         top: int = 5,
         *,
-        after: Collection[Name] | None = None,
+        after: Iterable[Name] | None = None,
         new: bool = False,
+        allow: Iterable[Name] | None = None,
+        forbid: Iterable[Name] = (),
         progress: Progress | None = None,
     ) -> Ranking:
         """What `recommend` gives, for every user in the order of `history.users`."""
-        if len(self.history.users) * min(top, len(self.history.items)) > _MOST_RANKED:
-            raise HrmError(f"that is over {_MOST_RANKED:,} recommendations", "ask for fewer")
+        top = self._checked_top(top, len(self.history.users))
+        queries = self._queries(after, new, self._allowed(allow, forbid))
+        return self._rank_all(queries, top, len(self.history.users), progress)
+
+    def probability_blocks(
+        self,
+        user: Name | None = None,
+        *,
+        after: Iterable[Name] | None = None,
+        new: bool = False,
+        allow: Iterable[Name] | None = None,
+        forbid: Iterable[Name] = (),
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """The `probabilities` of one user, or of all, a few rows at a time, with users' positions.
+
+        An item that `recommend` would not offer has a negative number.
+        """
+        allowed = self._allowed(allow, forbid)
+        if user is None:
+            queries = self._queries(after, new, allowed)
+        else:
+            queries = iter([replace(self._query(user, after), new=new, allowed=allowed)])
+        for query in queries:
+            blocks = self._blocks(query)
+            while True:
+                with own_torch():  # not across the yield, where it would bind the caller
+                    if (block := next(blocks, None)) is None:
+                        break
+                    rows, scores, totals = block
+                    shares = (scores / totals).double().cpu().numpy()
+                yield query.users[rows], shares
+
+    def complete(
+        self,
+        basket: Iterable[Name],
+        user: Name | None = None,
+        top: int = 5,
+        *,
+        allow: Iterable[Name] | None = None,
+        forbid: Iterable[Name] = (),
+    ) -> list[tuple[str, float]]:
+        """What else goes into a half-filled basket: a user's next one, or else a guest's.
+
+        Each item has its chance of being the next to go in. Unknown items of `basket` are ignored.
+        """
+        marks, top = self.history.marked(basket), self._checked_top(top, 1)
+        allowed = self._allowed(allow, forbid)
+        if user is not None:
+            query = replace(self._query(user, None), allowed=allowed, given=csr_array([marks]))
+            return self._named(self._rank(query, top))
+        scores = self.history.item_counts.astype(np.float32)
+        if self.heeds_given:
+            scores = self._completer.for_guest(np.flatnonzero(marks))
+        scores[marks] = 0
+        total = max(float(scores.sum()), 1e-30)
+        scores[marks if allowed is None else marks | ~allowed] = -1
+        with own_torch():
+            return self._named(_best(torch.from_numpy(scores)[None], total, top))
+
+    def complete_all(
+        self, users: Ints, given: Any, top: int = 5, progress: Progress | None = None
+    ) -> Ranking:
+        """`complete` for the users at these positions, given a sparse array of them by items."""
+        top = self._checked_top(top, len(users))
         queries = (
-            Query(users, past if after is None else past.ending_with(after))
-            for users, past in self.history.parts()
+            Query(users[rows], past, given=given[rows])
+            for rows, past in self.history.of_users(users).parts()
         )
-        parts = []
-        for part in shared_out(lambda query: self._rank(query, top, new), queries):
-            parts.append(part)
-            if progress:
-                progress(sum(len(part.items) for part in parts) / len(self.history.users))
-        return Ranking(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        return self._rank_all(queries, top, len(users), progress)
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether `chances` can answer without training a copy of the model first."""
+        return self._curve is not None
+
+    def chances(self, users: Ints, probabilities: Floats) -> Floats:
+        """For some users' positions and items' probabilities: the chance of being in the basket.
+
+        A model is too sure of the baskets that it was trained on. So the curve between the two
+        comes from a copy that is trained without some, unless training has found it already.
+        """
+        if self._curve is None:
+            _, self._curve = self._rehearse(2, lambda _: None)
+        return on_curve(self._curve, probabilities, self._usual_sizes[users])
 
     @own_torch()
     def probabilities(self, user: Name, *, after: Iterable[Name] | None = None) -> Floats:
@@ -146,44 +188,6 @@ class Model(nn.Module, ABC):
         self._require_finite(chances)
         return chances[0].cpu().numpy().astype(np.float64)
 
-    def save(self, file: File) -> None:
-        """Write the model and its history to a path, atomically, or to a binary file object."""
-        values, arrays = self.history.to_plain()
-        weights = {name: weight.detach().cpu().numpy() for name, weight in self.weights.items()}
-        header = {
-            "model": self.name,
-            "settings": self.settings.pick(self.takes),
-            "losses": self.losses,
-            "history": values,
-        }
-        write_model(file, header, {"history": arrays, "weights": weights})
-
-    @own_torch()
-    def restore(self, history: History, weights: dict[str, NDArray[Any]]) -> None:
-        """Take on stored weights, after checking them against the history and the settings."""
-        if {name: array.shape for name, array in weights.items()} != self._shapes(history):
-            raise HrmError("the weights do not fit the history and the settings")
-        if not all(a.dtype == np.float32 and np.isfinite(a).all() for a in weights.values()):
-            raise HrmError("the weights are not all finite 32-bit numbers")
-        self._attach(history)
-        self._set_weights(weights)
-
-    def _defaults(self, loss: str | None) -> Settings:
-        """The settings that suit this model under the chosen loss."""
-        return Settings()
-
-    def _shapes(self, history: History) -> dict[str, tuple[int, ...]]:
-        """The name and shape of each learnt array."""
-        return {}
-
-    def _attach(self, history: History) -> None:
-        """Work out whatever follows from the history alone, and so is never stored."""
-        self._history = history
-
-    def _learn(self, progress: Progress) -> None:
-        """Find the weights."""
-        progress(1.0)
-
     @abstractmethod
     def _scorer(self, query: Query) -> Scorer:
         """Prepare to score the query's users. Scores are in proportion to probabilities."""
@@ -192,56 +196,123 @@ class Model(nn.Module, ABC):
         """How many numbers scoring one user takes."""
         return len(self.history.items)
 
-    def _set_weights(self, arrays: dict[str, NDArray[Any]]) -> None:
-        for name, array in arrays.items():
-            self.weights[name] = nn.Parameter(self._tensor(np.array(array, np.float32, order="C")))
-
-    def _tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
-
-    def _require_finite(self, numbers: Tensor) -> None:
-        if not numbers.isfinite().all():
-            raise HrmError(f"the model {self.name} diverged to NaN", "train at a lower rate")
-
     def _query(self, user: Name, after: Iterable[Name] | None) -> Query:
         users = np.array([self.history.find_user(user)])
         past = self.history.of_users(users)
         return Query(users, past if after is None else past.ending_with(after))
 
-    @own_torch()
-    def _rank(self, query: Query, top: int, new: bool) -> Ranking:
+    def _queries(
+        self, after: Iterable[Name] | None, new: bool, allowed: NDArray[np.bool_] | None
+    ) -> Iterator[Query]:
+        basket = after if after is None or isinstance(after, str) else list(after)
+        for users, past in self.history.parts():
+            yield Query(users, past if basket is None else past.ending_with(basket), new, allowed)
+
+    def _allowed(
+        self, allow: Iterable[Name] | None, forbid: Iterable[Name]
+    ) -> NDArray[np.bool_] | None:
+        allowed = ~self.history.marked(forbid)
+        if allow is not None:
+            allowed &= self.history.marked(allow)
+        return None if allowed.all() else allowed
+
+    def _checked_top(self, top: int, users: int) -> int:
         if top < 1:
             raise HrmError("top must be at least 1")
-        top, count = min(top, len(self.history.items)), len(query.users)
+        top = min(top, len(self.history.items))
+        if users * top > _MOST_RANKED:
+            raise HrmError(f"that is over {_MOST_RANKED:,} recommendations", "ask for fewer")
+        return top
+
+    def _named(self, ranking: Ranking) -> list[tuple[str, float]]:
+        ranked = zip(ranking.items[0].tolist(), ranking.probabilities[0].tolist(), strict=True)
+        return [(self.history.items[item], share) for item, share in ranked if item >= 0]
+
+    def _blocks(self, query: Query) -> Iterator[tuple[slice, Tensor, Tensor]]:
+        """Some of the query's rows, their scores and their totals. What is not on offer has -1."""
         scorer = self._scorer(query)
-        bought = (query.past, self.history.of_users(query.users)) if new else ()
+        bought = (query.past, self.history.of_users(query.users)) if query.new else ()
         step = max(_LEAST_BLOCK_ROWS, _BLOCK_CELLS // self._scoring_width())
-        ranking = Ranking(np.empty((count, top), np.int64), np.empty((count, top)))
-        for start in range(0, count, step):
-            stop = min(start + step, count)
-            scores = scorer(start, stop)
+        for start in range(0, len(query.users), step):
+            rows = slice(start, min(start + step, len(query.users)))
+            scores = scorer(rows.start, rows.stop)
+            if query.given is not None:
+                scores = self._completed(scores.cpu(), query.users[rows], query.given[rows])
             totals = scores.sum(1, keepdim=True)
             self._require_finite(totals)
+            if query.given is not None:
+                scores[query.given[rows].nonzero()] = -1
             for history in bought:
-                scores[history.purchases_of(start, stop)] = -1
-            best, items = top_k(scores, top)
-            ranking.items[start:stop] = items.where(best >= 0, -1).cpu().numpy()
-            ranking.probabilities[start:stop] = (best.clamp_(min=0) / totals).cpu().numpy()
-        return ranking
+                scores[history.purchases_of(rows.start, rows.stop)] = -1
+            if query.allowed is not None:
+                scores.masked_fill_(torch.from_numpy(~query.allowed).to(scores.device), -1)
+            yield rows, scores, totals
+
+    def _completed(self, scores: Tensor, users: Ints, given: Any) -> Tensor:
+        for row, user, items in zip(
+            scores.numpy(), users, np.split(given.indices, given.indptr[1:-1]), strict=True
+        ):
+            if self.heeds_given:
+                row[:] = self._completer.for_user(items, user, row)
+            row[items] = 0
+        return scores
+
+    @own_torch()
+    def _rank(self, query: Query, top: int) -> Ranking:
+        return joined(_best(scores, totals, top) for _, scores, totals in self._blocks(query))
+
+    def _rank_all(
+        self, queries: Iterator[Query], top: int, count: int, progress: Progress | None
+    ) -> Ranking:
+        parts, done = [], 0
+        for part in shared_out(lambda query: self._rank(query, top), queries):
+            parts.append(part)
+            done += len(part.items)
+            if progress:
+                progress(done / count)
+        return joined(parts)
+
+    @cached_property
+    def _completer(self) -> Completer:
+        return Completer(self.history)
+
+    @cached_property
+    def _usual_sizes(self) -> Floats:
+        return usual_sizes(self.history)
+
+    @own_torch(gradients=True)
+    def _rehearse(self, one_in: int, progress: Progress) -> tuple[Self, Floats]:
+        """A copy trained without the last baskets of some users, and its curve on those."""
+        history = self.history
+        able = np.flatnonzero(np.diff(history.user_starts) > 1)
+        users = able[1 :: max(one_in, -(-len(able) // _CALIBRATING_USERS))]
+        if not len(users):
+            return self, PRIOR
+        copy = self._blank(history.without_last(users))
+        copy._learn_alone(progress)
+        past, top = copy.history.of_users(users), self._checked_top(_CALIBRATING_RANKS, 1)
+        last, starts = take_rows(history.basket_starts, history.user_starts[users + 1] - 1)
+        lists = []
+        for new in (False, True):
+            queries = (Query(users[rows], part, new) for rows, part in past.parts())
+            lists.append(copy._rank_all(queries, top, len(users), None))
+        items, probabilities = map(np.hstack, zip(*lists, strict=True))
+        bought = is_among(owners(starts), history.purchases[last], items)
+        rows, ranks = np.nonzero(items >= 0)
+        sizes = usual_sizes(past)[rows]
+        return copy, fit_curve(probabilities[rows, ranks], sizes, bought[rows, ranks])
+
+    def _learn_alone(self, progress: Progress) -> None:
+        """Find the weights, with no thought for the curve."""
+        self._learn(progress)
 
 
-def part_of(progress: Progress | None, done: float, share: float) -> Progress:
-    """The progress of a step that starts at `done` and makes up `share` of the whole job."""
-    return lambda fraction: progress(done + share * fraction) if progress else None
+def joined(parts: Iterable[Ranking]) -> Ranking:
+    """The rows of some rankings, one after another."""
+    return Ranking(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def available(device: str) -> torch.device:
-    """The device of that name, which must work on this computer."""
-    try:
-        probe = torch.zeros(1, device=device)
-        probe.cpu()
-    # PyTorch signals a missing back end in all of these ways.
-    except (RuntimeError, AssertionError, ImportError, TypeError) as error:
-        hint = "use cpu, or install a PyTorch build for a GPU that this computer has"
-        raise HrmError(f'the device "{device}" is not available', hint) from error
-    return probe.device
+def _best(scores: Tensor, totals: Tensor | float, top: int) -> Ranking:
+    best, items = top_k(scores, top)
+    items = items.where(best >= 0, -1)
+    return Ranking(items.cpu().numpy(), (best.clamp_(min=0) / totals).double().cpu().numpy())

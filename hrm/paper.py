@@ -79,8 +79,10 @@ class Hrm(GradientModel):
             else hybrid
         )
 
-    def _lessons(self) -> Lessons:
+    def _lessons(self, users: Ints | None) -> Lessons:
         seen = self.history.followed_baskets
+        if users is not None:
+            seen = seen[np.isin(self.history.basket_users[seen], users)]
         return Lessons(lambda: self._random.permutation(seen), self._loss)
 
     def _loss(self, seen: Ints) -> Tensor:

@@ -19,15 +19,18 @@ _EVEN_SALES = 100
 _LEAST_LOG_ODDS = -15
 
 
-def fit_seasons(history: History) -> tuple[Floats, Floats]:
-    """Each item's lift in each period, and each basket's chance of lying in each period."""
+def fit_seasons(history: History, earlier: Floats | None = None) -> tuple[Floats, Floats]:
+    """Each item's lift in each period, and each basket's chance of lying in each period.
+
+    From the `earlier` lifts of most of this history, one more round is enough.
+    """
     matrix = history.matrix()
-    if history.times is not None:
-        periods = _known_periods(history.times, history.times)
+    if (edges := period_edges(history)) is not None and history.times is not None:
+        periods = _known_periods(history.times, edges)
         return _lifts(matrix, periods), periods
     steps = _steps(history)
-    lifts: Floats = np.ones((len(history.items), PERIODS), np.float32)
-    for _ in range(_ROUNDS):
+    lifts = np.ones((len(history.items), PERIODS), np.float32) if earlier is None else earlier
+    for _ in range(_ROUNDS if earlier is None else 1):
         evidence = _evidence(matrix, lifts)
         # A last basket is still to be followed by one more, which rules out the very end.
         ahead = np.tile(_up_to(np.ones((1, PERIODS)))[:, ::-1], (history.basket_count, 1))
@@ -38,18 +41,32 @@ def fit_seasons(history: History) -> tuple[Floats, Floats]:
     return lifts, periods
 
 
-def next_periods(past: History, lifts: Floats, all_times: Floats | None) -> Floats:
-    """For each user, the chance of each period for the next basket: any after the last one."""
+def period_edges(history: History) -> Floats | None:
+    """The times at which one period gives way to the next, if the history has times."""
+    shares = np.arange(1, PERIODS) / PERIODS
+    return None if history.times is None else np.quantile(history.times, shares)
+
+
+def next_periods(past: History, lifts: Floats, edges: Floats | None, latest: float) -> Floats:
+    """For each user, the chance of each period for the next basket: any after the last one.
+
+    With times it is known that the earlier ones are over, so the last gets the share `latest`.
+    """
     last = past.user_starts[1:] - 1
-    if past.times is not None and all_times is not None:
-        latest = _known_periods(past.times[last], all_times)
+    if past.times is None or edges is None:
+        periods = _up_to(_so_far(_evidence(past.matrix(), lifts), _steps(past))[last])
     else:
-        latest = _so_far(_evidence(past.matrix(), lifts), _steps(past))[last]
-    return _up_to(latest).astype(np.float32)
+        periods = (1 - latest) * _up_to(_known_periods(past.times[last], edges))
+        periods[:, -1] += latest
+    return periods.astype(np.float32)
 
 
-def _known_periods(times: Floats, all_times: Floats) -> Floats:
-    edges = np.quantile(all_times, np.arange(1, PERIODS) / PERIODS)
+def periods_given(periods: Floats, baskets: Any, lifts: Floats) -> Floats:
+    """The chances of the periods once some items of each basket are known."""
+    return _shares(periods * _evidence(baskets, lifts)).astype(np.float32)
+
+
+def _known_periods(times: Floats, edges: Floats) -> Floats:
     return np.eye(PERIODS, dtype=np.float32)[np.searchsorted(edges, times)]
 
 

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +15,9 @@ from torch.optim.adamw import adamw
 
 from hrm.errors import HrmError
 from hrm.history import History
+from hrm.learner import Progress
 from hrm.losses import Candidates, negative_loss, softmax_loss
-from hrm.model import Model, Progress
+from hrm.model import Model
 from hrm.ragged import Floats, Ints
 from hrm.settings import ALL_SETTINGS
 
@@ -23,6 +25,9 @@ _POOL = 128
 _SMALL_BATCH = 32
 _FEWEST_STEPS = 16
 _MOST_BATCH_CELLS = 1 << 27
+# An update has a third of the epochs, at a third of the rate, over some of the users.
+_UPDATE_SLOWER = 3
+_REHEARSED, _FEW_USERS = 0.15, 300
 
 
 @dataclass(frozen=True)
@@ -57,8 +62,8 @@ class GradientModel(Model):
         """The starting value of a weight."""
 
     @abstractmethod
-    def _lessons(self) -> Lessons:
-        """Prepare the training data."""
+    def _lessons(self, users: Ints | None) -> Lessons:
+        """Prepare the training data: of the users at these rising positions, or else of all."""
 
     def _pace(self, name: str) -> Pace:
         return Pace(self.settings.rate, self.settings.l2)
@@ -69,30 +74,46 @@ class GradientModel(Model):
         self._log_share = np.log(counts / counts.sum()).astype(np.float32)
 
     def _learn(self, progress: Progress) -> None:
+        self._random = np.random.default_rng(self.settings.seed)
+        self._set_weights({n: self._initial(n, s) for n, s in self._shapes(self.history).items()})
+        self._descend(None, self.settings.epochs, 1, progress)
+
+    def _learn_more(
+        self, changed: NDArray[np.bool_], epochs: int | None, progress: Progress
+    ) -> None:
+        # Each day draws other users to go with the changed ones, so that none is forgotten.
+        self._random = np.random.default_rng([self.settings.seed, len(self.history.purchases)])
+        able = np.diff(self.history.user_starts) > 1
+        order = np.argsort(self._random.random(len(able)) - changed - 2 * able)
+        count = max(int((changed & able).sum()), int(_REHEARSED * able.sum()), _FEW_USERS)
+        epochs = epochs or -(-self.settings.epochs // _UPDATE_SLOWER)
+        self._descend(np.sort(order[:count]), epochs, 1 / _UPDATE_SLOWER, progress)
+
+    def _descend(self, users: Ints | None, epochs: int, speed: float, progress: Progress) -> None:
+        """Some epochs over those users or all, at `speed` times the settings' rate."""
         if self.history.basket_count == len(self.history.users):
             hint = "evaluate holds one back, and so needs three; personal and top need fewer"
             raise HrmError("no user has two baskets to learn a next basket from", hint)
-        self._random = np.random.default_rng(self.settings.seed)
         self._pool = _Pool(self._pool_odds(), self._pool_size())
-        self._set_weights({n: self._initial(n, s) for n, s in self._shapes(self.history).items()})
-        lessons = self._lessons()
+        lessons = self._lessons(users)
+        share = 1 if users is None else len(users) / len(self.history.users)
         optimisers = [
             _AdamW(weight, self._pace(name))
             for name, weight in self.weights.items()
             if weight.requires_grad
         ]
-        for epoch in range(self.settings.epochs):
+        for epoch in range(epochs):
             order = lessons.epoch()
-            steps = self._steps(len(order))
+            steps = min(len(order), ceil(share * self._steps(int(len(order) / share))))
             total = 0.0
             for step, batch in enumerate(np.array_split(order, steps)):
-                done = (epoch + step / steps) / self.settings.epochs
+                done = (epoch + step / steps) / epochs
                 progress(done)
                 loss = lessons.loss(batch)
                 self._require_finite(loss)
                 gradients = torch.autograd.grad(loss, [each.weight for each in optimisers])
                 for optimiser, gradient in zip(optimisers, gradients, strict=True):
-                    optimiser.step(gradient, 1 - done)
+                    optimiser.step(gradient, speed * (1 - done))
                 total += loss.item()
             self.losses.append(total / steps)
         progress(1.0)

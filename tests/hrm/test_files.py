@@ -60,7 +60,7 @@ def test_a_file_of_format_1_still_predicts_the_same():
 
 def test_a_later_format_asks_for_an_upgrade(data):
     with pytest.raises(HrmError, match="later release"):
-        hrm.load(with_header(data, version=2))
+        hrm.load(with_header(data, version=3))
 
 
 def test_wrong_contents_are_refused(data, model):

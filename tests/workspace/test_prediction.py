@@ -66,7 +66,7 @@ def test_the_language_offers_every_model():
 def test_a_prediction_is_a_table_and_a_term(shell):
     expected = shell.workspace.model.recommend("17", 3)
     rows = shell.rows("predict 17 top 3")
-    assert [tuple(row.values()) for row in rows] == [
+    assert [tuple(row.values())[:4] for row in rows] == [
         ("17", rank, *pair) for rank, pair in enumerate(expected, 1)
     ]
     shell('P = predict "17" top 3\nL = last 17\nassert L == p2 p3')

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 import hrm
+from vsop.errors import VsopError
 from vsop.results.table import Chart, Table
-from vsop.workspace.prediction import Progress, required, using_hrm
+from vsop.workspace.models import Progress, required, using_hrm
 
 if TYPE_CHECKING:
     from hrm import History, Result
+    from hrm.protocol import Task
     from hrm.settings import Loss, ModelName
+
+_TESTED = {"next": "The", "new": "New items in the", "complete": "The other half of the"}
 
 
 def evaluate(
     history: History | None,
     models: ModelName | Iterable[ModelName] | None = None,
     *,
+    cut: float | date | str | None = None,
+    task: Task = "next",
     at: int | Sequence[int] = 5,
     groups: bool = False,
     min_users: int = 1,
@@ -36,12 +43,15 @@ def evaluate(
     """Trains models without each user's last basket, and tests them on it.
 
     The options are those of `hrm.evaluate`, and the columns are the fields of `hrm.Result`.
+    `cut` may also be a date as text, such as `2011-11-01`.
     """
     history = required(history)
     with using_hrm():
         results = hrm.evaluate(
             history,
             models,
+            cut=_moment(cut) if isinstance(cut, str) else cut,
+            task=task,
             at=at,
             groups=groups,
             min_users=min_users,
@@ -58,13 +68,23 @@ def evaluate(
             progress=progress,
         )
     swept = [name for name in ("dim", "negatives") if _is_swept(results, name)]
-    title = f"The last baskets of {results[0].users:,} users, with 95% confidence intervals:"
+    baskets = "last baskets" if cut is None else f"first baskets from {cut} on"
+    tested = f"{_TESTED[task]} {baskets} of {results[0].users:,} users"
+    title = f"{tested}, with 95% confidence intervals:"
     table = Table(hrm.Result._fields, map(tuple, results), display=_display(results, swept, title))
     cutoffs = ", ".join(map(str, dict.fromkeys(result.k for result in results)))
-    table.title = f"The last baskets of {results[0].users:,} users, at k = {cutoffs}"
+    table.title = f"{tested}, at k = {cutoffs}"
     labels = ("model", "group", "k", *swept[1:])
     table.chart = Chart(labels, ("f1", "hit", "ndcg"), along=swept[0] if swept else None)
     return table
+
+
+def _moment(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text.strip())
+    except ValueError:
+        hint = 'write it as "2011-11-01" or "2011-11-01 18:30"; a number goes without quotes'
+        raise VsopError(f'cut "{text}" is not a date', hint) from None
 
 
 def _is_swept(results: list[Result], setting: str) -> bool:

@@ -1,96 +1,32 @@
-"""The bridge to `hrm`: predictions as values, and a user's probabilities as scores for terms."""
+"""A model's answers as tables and values: next baskets, the rest of a basket, and reasons."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from threading import Thread
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
-import hrm
-from hrm.errors import HrmError
 from vsop.algebra.names import quote
 from vsop.algebra.value import Universe, Value
+from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.limits import MAX_RANKED_TERMS
 from vsop.results.table import Chart, Table
+from vsop.workspace.models import Progress, User, current_model, required
+from vsop.workspace.models import loss_curve as loss_curve
+from vsop.workspace.models import train_hrm as train_hrm
+from vsop.workspace.models import using_hrm as using_hrm
+from vsop.workspace.offers import Money, priced_items, within_budget
 
 if TYPE_CHECKING:
     from hrm import History, Model
-    from hrm.settings import Loss, ModelName
+    from hrm.ragged import Floats, Ints
     from vsop.workspace.workspace import Workspace
 
-Progress = Callable[[float], None]
-User = str | int
+Items = Value | Iterable[str]
+"""Names, or the symbols of a value."""
 
-_COLUMNS = ("user", "rank", "item", "score")
-_CHART = Chart(labels=("user", "item"), measures=("score",))
-
-
-@contextmanager
-def using_hrm(*, models: bool = True) -> Iterator[None]:
-    """Loads the models if they are wanted, and turns the package's errors into ours."""
-    if models and "hrm.catalog" not in sys.modules:
-        # An import of PyTorch that is cut short can never be redone, and Ctrl-C spares threads.
-        loader = Thread(target=_import_models)
-        loader.start()
-        loader.join()
-    try:
-        yield
-    except HrmError as error:
-        raise VsopError(error.message, error.hint or "") from error
-    except MemoryError:
-        raise VsopError("there is not enough memory for that model", "lower dim") from None
-
-
-def _import_models() -> None:
-    with suppress(Exception):  # the caller's own import will raise it again
-        _ = hrm.MODELS
-
-
-def train_hrm(
-    history: History | None,
-    model: ModelName = "repeat",
-    *,
-    loss: Loss | None = None,
-    dim: int | None = None,
-    negatives: int | None = None,
-    dropout: float | None = None,
-    l2: float | None = None,
-    rate: float | None = None,
-    epochs: int | None = None,
-    seed: int | None = None,
-    device: str = "cpu",
-    progress: Progress | None = None,
-) -> Model:
-    """A model trained on all of a history, such as `load_orders(...).history`.
-
-    `hrm.Settings` describes the settings. One that is None has the model's own default.
-    """
-    history = required(history)
-    with using_hrm():
-        return hrm.create(
-            model,
-            loss=loss,
-            dim=dim,
-            negatives=negatives,
-            dropout=dropout,
-            l2=l2,
-            rate=rate,
-            epochs=epochs,
-            seed=seed,
-            device=device,
-        ).fit(history, progress)
-
-
-def loss_curve(model: Model) -> Table:
-    """The training loss, as `epoch loss`."""
-    if not model.losses:
-        raise VsopError(f"the model {model.name} only counts, so it has no loss curve")
-    table = Table(("epoch", "loss"), enumerate(model.losses, 1), title=f"Training {model.name}")
-    table.chart = Chart(measures=("loss",), along="epoch")
-    return table
+_COLUMNS = ("user", "rank", "item", "score", "chance")
+_FACTORS = ("history", "companions", "season", "popularity")
 
 
 def predict(
@@ -99,31 +35,36 @@ def predict(
     universe: Universe | None = None,
     *,
     top: int = 5,
-    after: Value | Iterable[str] | None = None,
+    after: Items | None = None,
     new: bool = False,
+    allow: Items | None = None,
+    forbid: Items = (),
+    budget: Money | None = None,
 ) -> Table:
-    """The likeliest items of a user's next basket, as `user rank item score`.
+    """The likeliest items of a user's next basket, as `user rank item score chance`.
+
+    `score` is the chance of being the next purchase, and `chance` that of being in the basket.
 
     Args:
         model: A trained model.
         user: The user's id.
-        universe: Where the table's value, the basket as one term, is made: by default that of
-            `after`, or else a new one.
-        top: How many items.
+        universe: Where prices and labels come from, and where the table's value, the basket as
+            one term, is made: by default that of a value among the options, or else a new one.
+        top: How many items, at most.
         after: One basket, in place of the user's last.
         new: Leave out what the user has bought.
+        allow: The only items that may be offered.
+        forbid: Items that are never offered.
+        budget: The most that the items may cost. They then have the greatest total score.
     """
-    basket, notes = _known_items(model, after)
-    with using_hrm():
-        ranked = model.recommend(user, top, after=basket, new=new)
-    rows = [(str(user), rank, *pair) for rank, pair in enumerate(ranked, 1)]
-    if len(rows) < top:
-        notes.append(f"there are only {len(rows):,} {'new ' * new}items to choose from")
-    value = _universe(universe, after).from_sets([[item for item, _ in ranked]])
-    if not value:
-        notes.append("two of these items exclude each other, so as a term they are 0")
-    table = Table(_COLUMNS, rows, value, notes=notes)
-    table.chart = _CHART
+    universe = _universe(universe, after, allow, forbid)
+    table = _predicted(model, user, universe, top, after, new, allow, forbid, budget, None)
+    if len(table) < top and budget is None:
+        table.notes.append(f"there are only {len(table):,} {'new ' * new}items to choose from")
+    elif not table.rows:
+        table.notes.append(f"no item on offer costs {budget} or less")
+    if not table.value:
+        table.notes.append("two of these items exclude each other, so as a term they are 0")
     return table
 
 
@@ -132,35 +73,170 @@ def predict_all(
     universe: Universe | None = None,
     *,
     top: int = 5,
-    after: Value | Iterable[str] | None = None,
+    after: Items | None = None,
     new: bool = False,
+    allow: Items | None = None,
+    forbid: Items = (),
+    budget: Money | Mapping[Any, Money] | None = None,
     progress: Progress | None = None,
 ) -> Table:
-    """`predict` for every user. The value weighs each basket by the users that it is meant for."""
-    import numpy as np
+    """`predict` for every user. The value weighs each basket by the users that it is meant for.
 
-    basket, notes = _known_items(model, after)
+    `budget` may give each user's own, by id.
+    """
     with using_hrm():
         history = model.history
-        if len(history.users) * min(top, len(history.items)) > MAX_RANKED_TERMS:
-            raise VsopError(f"that is over the limit of {MAX_RANKED_TERMS:,} rows", "lower top")
-        items, scores = model.recommend_all(top, after=basket, new=new, progress=progress)
-    users, ranks = np.nonzero(items >= 0)
-    items, scores = items[users, ranks], scores[users, ranks]
-    user_names, item_names = np.array(history.users, object), np.array(history.items, object)
-    columns = (user_names[users], ranks + 1, item_names[items], scores)
-    starts = np.searchsorted(users, np.arange(len(history.users) + 1))
-    value = _universe(universe, after).from_rows(history.items, starts, items.astype(np.int32))
-    rows = zip(*(column.tolist() for column in columns), strict=True)
-    table = Table(_COLUMNS, rows, value, notes=notes)
-    table.chart = _CHART
+    if len(history.users) * min(top, len(history.items)) > MAX_RANKED_TERMS:
+        raise VsopError(f"that is over the limit of {MAX_RANKED_TERMS:,} rows", "lower top")
+    universe = _universe(universe, after, allow, forbid)
+    table = _predicted(model, None, universe, top, after, new, allow, forbid, budget, progress)
+    if unserved := len(history.users) - sum(row[1] == 1 for row in table.rows):
+        table.notes.append(f"{unserved:,} of the users have no row: nothing on offer suits them")
     return table
+
+
+def _predicted(
+    model: Model,
+    user: User | None,
+    universe: Universe,
+    top: int,
+    after: Items | None,
+    new: bool,
+    allow: Items | None,
+    forbid: Items,
+    budget: Money | Mapping[Any, Money] | None,
+    progress: Progress | None,
+) -> Table:
+    """The table for one user, or for None all."""
+    import numpy as np
+
+    notes: list[str] = []
+    with using_hrm():
+        history = model.history
+        basket = None if after is None else _basket(history, after, "after", notes)
+        if basket == []:
+            notes.append("that basket has no known item, so this follows the real last basket")
+        offered = _on_offer(history, allow, forbid, notes)
+        users = (
+            np.arange(len(history.users)) if user is None else np.array([history.find_user(user)])
+        )
+        if budget is not None:
+            offered = priced_items(universe, history.items if offered is None else offered, notes)
+            blocks = model.probability_blocks(user, after=basket, new=new, allow=offered)
+            ranking = within_budget(
+                history, users, blocks, universe, offered, top, budget, progress
+            )
+        elif user is None:
+            ranking = model.recommend_all(
+                top, after=basket, new=new, allow=offered, progress=progress
+            )
+        else:
+            pairs = model.recommend(user, top, after=basket, new=new, allow=offered)
+            items = np.array([[history.item_index[item] for item, _ in pairs]], np.int64)
+            ranking = items, np.array([[score for _, score in pairs]])
+        return _basket_table(model, universe, users, *ranking, notes)
+
+
+def _basket_table(
+    model: Model, universe: Universe, users: Ints, items: Ints, scores: Floats, notes: list[str]
+) -> Table:
+    import numpy as np
+
+    rows, ranks = np.nonzero(items >= 0)
+    items, scores, history = items[rows, ranks], scores[rows, ranks], model.history
+    used, codes = np.unique(items, return_inverse=True)
+    names = [history.items[item] for item in used.tolist()]
+    user_names = np.array([history.users[user] for user in users.tolist()], object)
+    chances = model.chances(users[rows], scores)
+    columns = (user_names[rows], ranks + 1, np.array(names, object)[codes], scores, chances)
+    starts = np.searchsorted(rows, np.arange(len(users) + 1))
+    value = universe.from_rows(names, starts, codes.astype(np.int32))
+    cells = zip(*(column.tolist() for column in columns), strict=True)
+    return _labelled(Table(_COLUMNS, cells, value, notes=notes), universe, ("user", "item"))
+
+
+def complete(
+    model: Model,
+    basket: Items,
+    user: User | None = None,
+    universe: Universe | None = None,
+    *,
+    top: int = 5,
+    allow: Items | None = None,
+    forbid: Items = (),
+) -> Table:
+    """What else goes into a half-filled basket, as `rank item score`: a user's, or else a guest's.
+
+    `score` is the chance of being the next item to go in. The value is these items, as one term.
+    The options are as for `predict`.
+    """
+    notes: list[str] = []
+    universe = _universe(universe, basket, allow, forbid)
+    with using_hrm():
+        given = _basket(model.history, basket, "complete", notes)
+        pairs = model.complete(
+            given, user, top, allow=_on_offer(model.history, allow, forbid, notes)
+        )
+    if not model.heeds_given:
+        notes.append(
+            f"the model {model.name} only counts, so it just leaves out the basket's items"
+        )
+    if len(pairs) < top:
+        notes.append(f"there are only {len(pairs):,} items to choose from")
+    rows = [(rank, *pair) for rank, pair in enumerate(pairs, 1)]
+    value = universe.from_sets([[item for item, _ in pairs]])
+    return _labelled(
+        Table(("rank", "item", "score"), rows, value, notes=notes), universe, ("item",)
+    )
+
+
+def explain_predict(
+    model: Model,
+    user: User,
+    universe: Universe | None = None,
+    *,
+    top: int = 5,
+    after: Items | None = None,
+    new: bool = False,
+    allow: Items | None = None,
+    forbid: Items = (),
+    budget: Money | None = None,
+) -> Table:
+    """Why `predict` offers each item. Its score is history * companions * season * popularity.
+
+    The last columns say how many of the user's baskets held it, how many baskets `ago` the
+    latest was, and which of the user's items speaks most for it.
+    """
+    from hrm.repeat import Repeat
+
+    if not isinstance(model, Repeat):
+        message = f"the scores of {model.name} do not split into history, companions and season"
+        raise VsopError(message, "explain predict needs the model repeat")
+    universe = _universe(universe, after, allow, forbid)
+    offer = predict(
+        model,
+        user,
+        universe,
+        top=top,
+        after=after,
+        new=new,
+        allow=allow,
+        forbid=forbid,
+        budget=budget,
+    )
+    with using_hrm():
+        basket = None if after is None else _basket(model.history, after, "after", [])
+        reasons = model.explain(user, [row.item for row in offer], after=basket)
+    columns = (*_COLUMNS[1:], *_FACTORS, "bought", "ago", "companion")
+    rows = [(*row[1 : len(_COLUMNS)], *why) for row, why in zip(offer.rows, reasons, strict=True)]
+    title = f"For user {user}, score = {' * '.join(_FACTORS)}:"
+    return _labelled(Table(columns, rows, offer.value, title, offer.notes), universe, ("item",))
 
 
 def last(history: History | None, user: User, universe: Universe | None = None) -> Value:
     """A user's last basket as one term, in a universe or else a new one."""
     with using_hrm(models=False):
-        return _universe(universe, None).from_sets([required(history).last(user)])
+        return _universe(universe).from_sets([required(history).last(user)])
 
 
 def probabilities(model: Model, user: User) -> dict[str, float]:
@@ -174,52 +250,52 @@ def item_probabilities(workspace: Workspace, user: User) -> dict[str, float]:
     return probabilities(current_model(workspace, user), user)
 
 
-def current_model(workspace: Workspace, user: User | None = None) -> Model:
-    """The model that `train_hrm` made last, from which `user` is about to be predicted."""
-    model, history = workspace.model, workspace.history
-    if model is None:
-        start = "" if history else 'load orders "FILE" with a user column, then '
-        raise VsopError("no model has been trained", f"{start}run train_hrm")
-    if history is not None and history is not model.history:
-        earlier = "the model was trained on an earlier history"
-        if user is not None and str(user) in history.users and str(user) not in model.history.users:
-            raise VsopError(f'{earlier}, which has no user "{user}"', "run train_hrm again")
-        workspace.output.note(f"{earlier}, and goes by that one until train_hrm is run again")
-    return model
-
-
-def required(history: History | None) -> History:
-    """The history, which must be there."""
-    if history is None:
-        hint = 'load orders "FILE" item "COLUMN" user "COLUMN" time "COLUMN"'
-        raise VsopError("there is no purchase history", hint)
-    return history
-
-
-def _universe(universe: Universe | None, after: object) -> Universe:
+def _universe(universe: Universe | None, *options: object) -> Universe:
     if universe is not None:
         return universe
-    return after.universe if isinstance(after, Value) else Universe()
+    values = [option for option in options if isinstance(option, Value)]
+    return values[0].universe if values else Universe()
 
 
-def _known_items(
-    model: Model, after: Value | Iterable[str] | None
-) -> tuple[list[str] | None, list[str]]:
-    """The items of `after` that the model has seen, and notes on the others."""
-    if after is None:
-        return None, []
-    if isinstance(after, Value):
-        if after.count() != 1:
-            hint = "join items by spaces, not by +; or pick one term, as with best 1 from F"
-            raise VsopError("after takes one basket, which is a value with one term", hint)
-        after = after.support()
-    items = [after] if isinstance(after, str) else list(map(str, after))
-    with using_hrm():
-        seen = model.history.item_index
-    notes = []
-    if unseen := [item for item in items if item not in seen]:
+def _labelled(table: Table, universe: Universe, bars: tuple[str, ...]) -> Table:
+    """The table with its chart, and with a last column `label` if any items have descriptions."""
+    table.chart = Chart(labels=bars, measures=("score",))
+    if labels := schema_of(universe).labels:
+        item = table.columns.index("item")
+        table.columns += ("label",)
+        table.rows = [(*row, labels.get(row[item])) for row in table.rows]
+    return table
+
+
+def _names(items: Items) -> list[str]:
+    if isinstance(items, Value):
+        return list(items.support())
+    return [items] if isinstance(items, str) else list(map(str, items))
+
+
+def _seen(history: History, names: Sequence[str], notes: list[str]) -> list[str]:
+    """The names that the model knows. The others get a note."""
+    if unseen := [name for name in names if name not in history.item_index]:
         listed = " ".join(map(quote, unseen[:10])) + " ..." * (len(unseen) > 10)
         notes.append(f"left out, since the model has never seen them bought: {listed}")
-    if len(unseen) == len(items):
-        notes.append("that basket has no known item, so this follows the real last basket")
-    return items, notes
+    return [name for name in names if name in history.item_index]
+
+
+def _basket(history: History, basket: Items, word: str, notes: list[str]) -> list[str]:
+    if isinstance(basket, Value) and basket.count() != 1:
+        hint = "join items by spaces, not by +; or pick one term, as with best 1 from F"
+        raise VsopError(f"{word} takes one basket, which is a value with one term", hint)
+    return _seen(history, _names(basket), notes)
+
+
+def _on_offer(
+    history: History, allow: Items | None, forbid: Items, notes: list[str]
+) -> Sequence[str] | None:
+    """The known items that `allow` and `forbid` leave; None for all."""
+    forbidden = dict.fromkeys(_names(forbid))
+    if allow is None and not forbidden:
+        return None
+    if unknown := [name for name in forbidden if name not in history.item_index]:
+        notes.append(f"forbid has items that were never bought, such as {quote(unknown[0])}")
+    allowed = history.items if allow is None else _seen(history, _names(allow), notes)
+    return [name for name in dict.fromkeys(allowed) if name not in forbidden]
