@@ -206,6 +206,16 @@ def complete(call: Call) -> Table:
     return complete(model, call.operand, universe=call.universe, **call.options)
 
 
+def best_for_all(call: Call, count: int) -> Table:
+    """`best ... for all`."""
+    from vsop.workspace.models import current_model
+    from vsop.workspace.offers import best_for_all
+
+    model, lowest = current_model(call.workspace), "lowest" in call.options
+    with progress_of(call, "choosing") as progress:
+        return best_for_all(model, call.options["value"], count, lowest=lowest, progress=progress)
+
+
 @Command(
     "last",
     "A user's last basket in the current history, as one term.",
