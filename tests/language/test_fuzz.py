@@ -38,6 +38,12 @@ ARGUMENTS = {
     "dates": '"%Y-%m-%d"',
     "into": '"out.json"',
     "device": "cpu",
+    "alpha": "5%",
+    "each": "0.5",
+    "order": '"ok" "n" "y"',
+    "effort": '"note" 2',
+    "joining": "1 4",
+    "G": "Grid",
     "confidence": "50%",
     "NAME": "top",
     "FILE": '"f.csv"',
@@ -61,8 +67,9 @@ PAIRED = {"class": "want", "want": "class", "against": "class want", "user": "ti
 def spelt(clause):
     placeholder = clause.kind.placeholder.split(" ")[0].strip('"')
     usual = ARGUMENTS.get(placeholder, "2") if placeholder else ""
+    choices = [choice for choice in clause.kind.choices if choice != "all"]
     literal = ARGUMENTS.get(clause.word) if clause.kind.literal else None
-    return f"{clause.word} {literal or next(iter(clause.kind.choices), usual)}".strip()
+    return f"{clause.word} {literal or next(iter(choices), usual)}".strip()
 
 
 def use(command, *words):
@@ -78,6 +85,7 @@ def use(command, *words):
             line = " ".join([line.replace(" ", ' "f.csv" ', 1), *map(spelt, rest)])
         return ORDERS + line + " epochs 1" * ("epochs" not in words)
     line = line.replace("out.json", PICTURES.get(command.name, "out.json"))
+    line = "Grid = grid 2 by 2\n" * ("Grid" in line) + line
     trained = command.name == "predict" or "for" in words
     return CLASSES + (ORDERS + "train_hrm model top\n") * trained + line
 

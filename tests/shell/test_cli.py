@@ -70,7 +70,7 @@ def test_a_missing_script(capsys):
 def test_pure_algebra_loads_nothing_heavy():
     script = "import sys; from vsop.shell.cli import main; main(['-e', '1']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "lark" in loaded
+    assert "vsop.language.syntax.parser" in loaded
     assert not {"numpy", "torch", "rich", "prompt_toolkit", "hrm", "duckdb"} & set(loaded)
 
 

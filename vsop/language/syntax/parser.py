@@ -1,78 +1,60 @@
-"""Turns the tokens of one statement into a tree, with Lark's LALR tables."""
+"""Turns the tokens of one statement into a tree, by following the grammar's LALR tables."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from importlib import import_module
-from typing import Any
-
-from lark import Lark, UnexpectedToken
+from functools import lru_cache
 
 from vsop.errors import VsopError
+from vsop.language.syntax.tables import Reduction, tables
 from vsop.language.syntax.tree import Statement, Token, Tree
 
 _SHORT = 256  # tokens
 
 
-@cache
-def grammar() -> Lark:
-    """The parser. Its tables are kept beside the grammar's bytecode, or in the user's cache."""
-    folder = import_module("vsop.grammar").__path__[0]
-    with open(f"{folder}/vsop.lark", encoding="utf-8") as file:
-        text = file.read()
-    return Lark(
-        text,
-        parser="lalr",
-        lexer="basic",
-        keep_all_tokens=True,
-        maybe_placeholders=False,
-        tree_class=Tree,
-        cache=_cache_file(f"{folder}/__pycache__"),
-    )
+def _reduced(reduction: Reduction, parts: list[Tree]) -> Tree:
+    _, name, may_vanish, spliced = reduction
+    children = parts
+    if True in spliced:
+        children = parts[0].children if spliced[0] else parts[:1]  # a long list grows in place
+        for part, inlined in zip(parts[1:], spliced[1:], strict=True):
+            children += part.children if inlined else [part]
+    return children[0] if may_vanish and len(children) == 1 else Tree(name, children)
 
 
-def _cache_file(folder: str) -> str | bool:
-    # Never Lark's default, the shared temporary folder: the tables are a pickle.
-    if not os.access(folder, os.W_OK):
-        from platformdirs import user_cache_dir
-
-        try:
-            folder = user_cache_dir("vsop", ensure_exists=True)
-        except OSError:
-            return False
-    return f"{folder}/vsop.lark.tables"
-
-
-def _feed(kinds: tuple[str, ...]) -> tuple[Any, int]:
-    """Lark's parser after as many of these tokens as it accepts, and how many those are."""
-    parser = grammar().parse_interactive()
-    feed: Any = parser.parser_state.feed_token
+def _feed(kinds: tuple[str, ...]) -> tuple[int, int, list[Tree]]:
+    """How many of these tokens the parser accepts, and its state and its trees after them."""
+    _, actions, start, end = tables()
+    states = [start]
+    trees: list[Tree] = []
     for position, kind in enumerate(kinds):
-        try:
-            feed(Tree(kind, [], position))
-        except UnexpectedToken:
-            return parser, position
-    return parser, len(kinds)
+        while isinstance(action := actions[states[-1]].get(kind), tuple):
+            first = len(trees) - len(action[3])
+            trees[first:] = [_reduced(action, trees[first:])]
+            goto = actions[states[first]][action[0]]
+            assert isinstance(goto, int)
+            states[first + 1 :] = [goto]
+            if goto == end:
+                return position + 1, end, trees
+        if action is None:
+            return position, states[-1], trees
+        states.append(action)
+        trees.append(Tree(kind, [], position))
+    return len(kinds), states[-1], trees
 
 
 def expected_after(kinds: tuple[str, ...]) -> set[str]:
     """The kinds of token that may follow these, `$END` among them. None may follow an error."""
-    parser, accepted = _feed(kinds)
-    return {kind for kind in parser.choices() if kind.isupper() and accepted == len(kinds)}
+    accepted, state, _ = _feed(kinds)
+    return {kind for kind in tables().actions[state] if kind.isupper() and accepted == len(kinds)}
 
 
 def _tree(kinds: tuple[str, ...]) -> Tree | None:
-    parser, accepted = _feed(kinds)
-    try:
-        end = Tree("$END", [])
-        return parser.parser_state.feed_token(end, True) if accepted == len(kinds) else None
-    except UnexpectedToken:
-        return None
+    accepted, _, trees = _feed((*kinds, "$END"))
+    return trees[0] if accepted > len(kinds) else None
 
 
-# Long scripts repeat a few shapes of statement, and Lark need see each only once.
+# Long scripts repeat a few shapes of statement, and each need be parsed only once.
 _shared_tree = lru_cache(maxsize=1024)(_tree)
 
 
@@ -90,9 +72,9 @@ def parse(tokens: list[Token], doubts: Sequence[VsopError] = ()) -> Statement:
         raise doubts[0]
     from vsop.language.syntax.slips import syntax_error
 
-    position = _feed(kinds)[1]
+    position = _feed(kinds)[0]
     before = kinds[:position]
     expected = expected_after(before)
     if position <= _SHORT:  # LALR tables also offer what could follow only somewhere else
-        expected = {kind for kind in expected if _feed((*before, kind))[1] > position}
+        expected = {kind for kind in expected if _feed((*before, kind))[0] > position}
     raise syntax_error(tokens, position, expected)

@@ -14,7 +14,8 @@ from typing import Any
 
 from vsop.language.registry import FUNCTIONS, METHODS
 from vsop.language.syntax.parser import tree_of
-from vsop.language.syntax.scanner import patterns, scanner, sum_words
+from vsop.language.syntax.scanner import scanner, sum_words
+from vsop.language.syntax.tables import tables
 from vsop.language.syntax.tree import Line, Statement, Token, Tree
 from vsop.language.syntax.words import keywords
 from vsop.limits import MAX_NESTING
@@ -39,7 +40,7 @@ _ADDITION = re.compile(rf" *([A-Z]\w*) *= *\1((?: *+[-+] *+{_TERM})++)[ ;]*$", r
 
 @cache
 def _split() -> Any:
-    usual = "|".join(patterns()[kind] for kind in _KINDS)
+    usual = "|".join(tables().patterns[kind] for kind in _KINDS)
     return re.compile(f"({_SUM_MAY_START}{_TERM}{_MORE_TERMS}|{usual})", re.ASCII).split
 
 

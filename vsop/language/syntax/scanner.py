@@ -5,16 +5,10 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from vsop.language.syntax.parser import grammar
+from vsop.language.syntax.tables import tables
 
 _COMMON = ("NAMES", "REGISTER", "SIGN", "ASSIGN", "INTEGER", "MULTIPLY", "QUOTED")
 _CONTEXTUAL = ("NUMBER", "WORD", "SWITCH", "COMPARISON")
-
-
-@cache
-def patterns() -> dict[str, str]:
-    """The regular expression of each kind of token."""
-    return {terminal.name: terminal.pattern.to_regexp() for terminal in grammar().terminals}
 
 
 @cache
@@ -23,8 +17,9 @@ def scanner(*kinds: str) -> re.Pattern[str]:
 
     It always matches: `JOIN` is a final backslash, `EOL` the line's end and `BAD` all else.
     """
-    usual = [kind for kind in dict.fromkeys([*_COMMON, *patterns()]) if kind not in _CONTEXTUAL]
-    choices = "|".join(f"(?P<{kind}>{patterns()[kind]})" for kind in kinds or usual)
+    patterns = tables().patterns
+    usual = [kind for kind in dict.fromkeys([*_COMMON, *patterns]) if kind not in _CONTEXTUAL]
+    choices = "|".join(f"(?P<{kind}>{patterns[kind]})" for kind in kinds or usual)
     return re.compile(rf"[ \t]*+(?:{choices}|(?P<JOIN>\\$)|(?P<EOL>$)|(?P<BAD>.))", re.DOTALL)
 
 

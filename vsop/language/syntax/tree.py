@@ -58,7 +58,7 @@ class Tree:
     __slots__ = ("children", "first", "last", "type")
 
     def __init__(self, type: str, children: list[Tree], position: int = -1) -> None:
-        self.type = str(type)
+        self.type = type
         self.children = children
         # A rule may match no token. Only the ends are read: a long list is rebuilt at each step.
         self.first = self.last = position
