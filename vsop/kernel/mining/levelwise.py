@@ -21,7 +21,7 @@ else:
 HALF_BITS = cython.declare(cython.int, 32)
 LOW_HALF = cython.declare(cython.longlong, 0xFFFFFFFF)
 BYTES_PER_SET = 64  # with the room that growing buffers take
-WORK_PER_SET = cython.declare(cython.int, 16)  # in cells read
+WORK_PER_SET = cython.declare(cython.int, 64)  # in cells read
 
 
 class ClassTable:

@@ -8,6 +8,7 @@ cdef class RecordTable:
     cdef Store store
     cdef Ints items
     cdef int whole
+    cdef int longest
     cdef Ints cells
     cdef Ints starts
     cdef Longs weights

@@ -54,6 +54,7 @@ class RecordTable:
     Attributes:
         items: By code, what it stands for; they rise too.
         cells: Row `r` starts at `cells[starts[r]]`, and has the positive `weights[r]`.
+        longest: The most symbols of a term that was read.
         holders: The rows that hold `code` start at `holders[holder_starts[code]]`.
         sums: By code, the weight that `count` found; it is zero but for the codes in `met`.
         chosen: The items that `narrowed` is to keep, rising.
@@ -61,7 +62,7 @@ class RecordTable:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.whole = 0
+        self.whole = self.longest = 0
         self.items, self.cells, self.starts, self.weights = Ints(), Ints(), Ints(), Longs()
         self.holders, self.holder_starts = Ints(), Ints()
         self.sums, self.met = Longs(), Ints()
@@ -95,6 +96,7 @@ class RecordTable:
                 self.weights.push(small_weight(diagram.nodes[leaf]) * scale)
                 for place in range(paths.symbols.size):
                     self.cells.data[end + place] = paths.symbols.data[place]
+                self.longest = max(self.longest, paths.symbols.size)
                 end += paths.symbols.size + 1
                 self.cells.data[end - 1] = self.whole
                 leaf = paths.advance()

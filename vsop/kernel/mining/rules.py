@@ -76,11 +76,10 @@ def find_rules(
     """
     search: _RuleSearch = _RuleSearch(store, patterns)
     search.ask(question)
-    if top is None:
-        top = search.run(0, 10 * most)
-        if top > most:
-            return top, []
-    search.run(top, 1 << 62 if top else 0)
+    if top is not None:
+        search.run(top, 1 << 62 if top else 0)
+    elif search.run(most + 1, most + 1) > most:
+        return search.run(0, 10 * most), []
     return search.found, search.listed(labels, kinds)
 
 
@@ -116,6 +115,10 @@ class _RuleSearch:
     worst_score: cython.double
     worst_confidence: cython.double
     worst_rank: cython.int
+    # For listing them.
+    label_at: list[Any]  # by level, from the top one
+    sides: list[tuple[Any, ...]]
+    side_place: Ints  # by pattern: its place in `sides`, or 0
 
     def __init__(self, store: Store, patterns: int) -> None:
         self.store = store
@@ -196,6 +199,8 @@ class _RuleSearch:
             if self.found >= enough:
                 break
             self.store.step()
+            if not self.has_hope(self.rank.data[pattern], self.rank.data[pattern]):
+                continue  # not even with a confidence of 1
             self.tree.spell(pattern, self.items)
             given: cython.int = 0
             contained: cython.int = 0
@@ -361,37 +366,44 @@ class _RuleSearch:
         """The rules that were kept, best first."""
         self.kept.sort(self.store)
         self.kept_exactly.sort(reverse=True)
-        sides: dict[int, tuple[Any, ...]] = {}
+        self.label_at = [None] * self.roles.size
+        for level, symbol in self.symbol_at.items():
+            self.label_at[level - self.top_level] = labels[symbol]
+        self.sides, self.side_place = [()], Ints(self.rank.size)
         rules = []
+        cells: list[Any] = [0.0] * (3 + len(kinds))
         both: cython.int
         left: cython.int
         right: cython.int
         place: cython.Py_ssize_t
+        column: cython.Py_ssize_t
         for place in range(max(self.kept.size, len(self.kept_exactly))):
             self.store.step()
             if self.measures.exact:
                 _, _, both, _, left, right = self.kept_exactly[place]
             else:
                 both = self.kept_integer(place + 1, RANK)
-                left, right = (
-                    self.kept_integer(place + 1, LEFT),
-                    self.kept_integer(place + 1, RIGHT),
-                )
-            rule = [self.named(left, labels, sides), self.named(right, labels, sides)]
-            rule.append(self.measures.counts[both])
-            for kind in kinds:
-                rule.append(
-                    self.measures.rounded(kind, both, self.rank.data[left], self.rank.data[right])
-                )
-            rules.append(tuple(rule))
+                left = self.kept_integer(place + 1, LEFT)
+                right = self.kept_integer(place + 1, RIGHT)
+            cells[0], cells[1] = self.named(left), self.named(right)
+            cells[2] = self.measures.counts[both]
+            left, right = self.rank.data[left], self.rank.data[right]
+            for column in range(3, len(cells)):
+                score: cython.double = self.measures.rounded(kinds[column - 3], both, left, right)
+                if score != cython.cast(cython.double, cells[column]):  # else rows share a float
+                    cells[column] = score
+            rules.append(tuple(cells))
         return rules
 
     @cython.cfunc
-    def named(self, side: cython.int, labels: Any, known: dict[int, Any]) -> Any:
+    def named(self, side: cython.int) -> Any:
         """The labels of a side's symbols, as a tuple that its rules share."""
-        names = known.get(side)
-        if names is None:
+        if not self.side_place.data[side]:
             self.tree.spell(side, self.items)
-            levels = [self.items.data[place] for place in range(self.items.size)]
-            names = known[side] = tuple([labels[self.symbol_at[level]] for level in levels])
-        return names
+            names = []
+            place: cython.Py_ssize_t
+            for place in range(self.items.size):
+                names.append(self.label_at[self.items.data[place] - self.top_level])
+            self.side_place.data[side] = len(self.sides)
+            self.sides.append(tuple(names))
+        return self.sides[self.side_place.data[side]]

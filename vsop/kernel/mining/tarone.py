@@ -9,6 +9,7 @@ support, which rises while they are counted. No label is looked at, only the cla
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import cython
 
@@ -21,8 +22,8 @@ else:
     from vsop.kernel.store.buffers import Longs
     from vsop.kernel.store.store import Store
 
-# Past this many cells read, all combinations of the items count as tests, which is only stricter.
-MOST_WORK = 1 << 30
+# Past this many cells read, a bound takes the place of the count, which is only stricter.
+MOST_WORK = 1 << 29
 MOST_RISE = 1 << 16  # of the least support; stopping there is only stricter, too
 ROUNDING = 1e-9  # a p-value that equals the level must pass, although both are rounded
 
@@ -31,14 +32,22 @@ def count_tests(store: Store, classes: ClassTable, alpha: float, least: int, max
     """Tarone's K, for the sets of up to `max_size` items that `least` or more records hold."""
     counter: _TestCounter = _TestCounter(store, classes, alpha, least)
     counter.run(max_size)
-    tests: int = max(counter.tests, 1)
+    tests: Any = counter.tests
     if counter.work_left < 0:
         items = sum([support >= counter.least_total for support in classes.supports])
-        tests = sum([math.comb(items, size) for size in range(1, min(max_size, items) + 1)])
+        longest = classes.table.longest
+        in_all_records = (classes.wanted + classes.others) * _subsets(longest, max_size)
+        tests = min(_subsets(items, max_size), in_all_records // counter.least_total)
     if counter.least_total > least:
         # The level must stay too strict for the sets that were not counted.
         tests = max(tests, int(counter.most_tests(counter.least_total - 1)) + 1)
-    return max(tests, 1)
+    return max(int(tests), 1)
+
+
+def _subsets(items: Any, max_size: Any) -> Any:
+    if max_size >= items:
+        return (1 << items) - 1
+    return sum([math.comb(items, size) for size in range(1, max_size + 1)])
 
 
 @cython.final
