@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from vsop.families.best import shuffled as shuffled
     from vsop.families.cnf import load_cnf as load_cnf
     from vsop.families.edges import edges as edges
+    from vsop.families.edges import ends as ends
+    from vsop.families.edges import incident as incident
     from vsop.families.graphs import grid as grid
     from vsop.families.graphs import load_graph as load_graph
     from vsop.families.polynomial import density as density
@@ -82,7 +84,7 @@ _EXPORTS = {
     "algebra.value": "Universe Value",
     "families.polynomial": "density probability sizes substitute",
     "families.cnf": "load_cnf",
-    "families.edges": "edges",
+    "families.edges": "edges ends incident",
     "families.graphs": "grid load_graph",
     "families.subgraphs": "FrontierSearch connected cycles forests matchings paths trees",
     "drawing.graph_plot": "plot_graph",

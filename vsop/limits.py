@@ -19,6 +19,7 @@ MAX_FILE_BYTES = 2 << 30  # unpacked
 MAX_WORKSPACE_HEADER_BYTES = 1 << 28
 MAX_ANSWERS = 5_000_000  # rows of one recommend or advise
 MAX_ANSWER_ITEMS = 200_000_000
+MAX_ADVICE_TRIALS = 100_000_000  # moves that advise tries for one record
 MAX_FITTED_TERMS = 25_000_000  # of each class, for advise
 MAX_LISTED_TERMS = 100_000_000
 MAX_PATTERN_ROWS = 5_000_000  # of one table of patterns or rules

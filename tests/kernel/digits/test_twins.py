@@ -132,7 +132,7 @@ def test_the_sums_of_sixty_powers_of_two_turn_to_digits_by_themselves(build, rng
     found = sums.where_weight("==", number)
     assert not found.is_in_digits()
     assert as_dict(found) == {frozenset(f"x{n}" for n in range(60) if number >> n & 1): number}
-    assert [row.weight for row in vsop.best(sums, 3)] == [2**60 - n for n in (1, 2, 3)]
+    assert [row.score for row in vsop.best(sums, 3)] == [2**60 - n for n in (1, 2, 3)]
     assert str(sums).startswith(f"{2**60 - 1} x0 x1")
     assert pickle.loads(pickle.dumps(sums)) == vsop.from_export(u, vsop.to_export(sums)) == sums
     [(items, weight)] = vsop.sample(sums, 1).rows

@@ -9,7 +9,7 @@ from itertools import combinations
 import oracle
 import pytest
 from oracle import RELATIONS, as_dict, keep
-from shapes import SHAPES, scaled, shuffled_universe
+from shapes import SHAPES, baskets, scaled, shuffled_universe
 
 import vsop
 
@@ -42,6 +42,18 @@ def test_operations_on_two_values(rng, shape):
         got = u.from_sets(f).compare(relation, u.from_sets(g))
         assert as_dict(got) == oracle.compare(f, relation, g)
     u.audit()
+
+
+def test_a_family_too_large_to_list_against_baskets(rng):
+    g = baskets(rng, scaled(300))
+    u = shuffled_universe(rng, g)
+    every = u.power_set().choose(3)
+    inside = oracle.ones(
+        frozenset(t) for term in g if len(term) < 20 for t in combinations(term, 3)
+    )
+    short = u.from_sets(g).where_size("<", 20)
+    assert as_dict(every.permit(short)) == inside
+    assert every.non_sub(short).count() == every.count() - len(inside)
 
 
 def test_filters_and_measures(rng, shape):

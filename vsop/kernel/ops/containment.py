@@ -1,15 +1,16 @@
 """Finds the terms that lie inside other terms, in a way that suits the data.
 
 `filters.subsets` drops the symbols of `g` one at a time, merging the two branches each time. On
-baskets, with thousands of items side by side, that is quadratic. So where `g` is hardly smaller
-than the list of its terms, its nodes are swept in order of level, and merged only where needed.
+baskets, with thousands of items side by side, that is quadratic. So where both values are hardly
+smaller than the lists of their terms, `covering` compares those lists. Where only `g` is, its nodes
+are swept in order of level, and merged only where needed.
 """
 
 from __future__ import annotations
 
 import cython
 
-from vsop.kernel.ops.measures import summed
+from vsop.kernel.ops.covering import by_cover
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.ops.filters import maximal, subsets
@@ -17,6 +18,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.store.buffers import Ints, Node
     from cython.cimports.vsop.kernel.store.diagram import flatten
     from cython.cimports.vsop.kernel.store.heap import Heap
+    from cython.cimports.vsop.kernel.store.paths import Rows, list_rows
     from cython.cimports.vsop.kernel.store.store import LEAF, ZERO, Store, new_tag
 else:
     from vsop.kernel.ops.filters import maximal, subsets
@@ -24,40 +26,46 @@ else:
     from vsop.kernel.store.buffers import Ints, Node
     from vsop.kernel.store.diagram import flatten
     from vsop.kernel.store.heap import Heap
+    from vsop.kernel.store.paths import Rows, list_rows
     from vsop.kernel.store.store import LEAF, ZERO, Store, new_tag
 
 INSIDE = cython.declare(cython.int, new_tag())
 OUTSIDE = cython.declare(cython.int, new_tag())
-MAXIMAL = cython.declare(cython.int, new_tag())
 NODE_SPAN = cython.declare(cython.longlong, 1 << 31)
 LONG_CHAIN = 100  # of low edges from the root
-TERMS_PER_NODE = 4  # with no more, a diagram is hardly smaller than the list of its terms
+LISTED_PER_NODE = 64  # symbols in the terms, with which a value still counts as a list
 
 
 @cython.cfunc
-def _suits_a_sweep(store: Store, g: cython.int) -> cython.bint:
+def _is_sparse(store: Store, g: cython.int) -> cython.bint:
     link: cython.int = g
     for _ in range(LONG_CHAIN):
         if store.nodes[link].symbol == LEAF:
             return False
         link = store.nodes[link].low
-    return bool(summed(store, g, False) <= TERMS_PER_NODE * flatten(store, [g]).size)
+    return True
+
+
+@cython.cfunc
+def _listed(store: Store, f: cython.int) -> Rows | None:
+    """The terms, unless they take far more room than their diagram."""
+    return list_rows(store, f, LISTED_PER_NODE * flatten(store, [f]).size)
 
 
 def inside(store: Store, wanted: bool, f: int, g: int) -> int:
     """The terms of `f` inside some term of `g`; or, if those are not wanted, the others."""
-    if _suits_a_sweep(store, g):
-        return _LevelSweep(store, INSIDE if wanted else OUTSIDE).choose(f, g, 0)
-    return subsets(store, wanted, f, g)
+    if not _is_sparse(store, g) or (covers := _listed(store, g)) is None:
+        return subsets(store, wanted, f, g)
+    if (terms := _listed(store, f)) is None:
+        return _LevelSweep(store, wanted).choose(f, g, 0)
+    return by_cover(store, wanted, f, terms, covers)
 
 
 def outermost(store: Store, f: int) -> int:
     """The terms inside no other term."""
-    return (
-        _LevelSweep(store, MAXIMAL).choose(f, ZERO, 0)
-        if _suits_a_sweep(store, f)
-        else maximal(store, f)
-    )
+    if not _is_sparse(store, f) or (terms := _listed(store, f)) is None:
+        return maximal(store, f)
+    return by_cover(store, False, f, terms, terms)
 
 
 @cython.final
@@ -70,18 +78,18 @@ class _LevelSweep:
     heaps: list[Heap]  # by depth of the call
     stack: Ints
 
-    def __init__(self, store: Store, tag: int) -> None:
+    def __init__(self, store: Store, wanted: bool) -> None:
         self.store = store
-        self.tag = tag
+        self.tag = INSIDE if wanted else OUTSIDE
         self.heaps = []
         self.stack = Ints()
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def choose(self, f: cython.int, g: cython.int, depth: cython.int) -> cython.int:
-        """The terms of `f` inside or outside those of `g`; for `MAXIMAL`, outside each other."""
+        """The terms of `f` inside or outside those of `g`."""
         store: Store = self.store
-        if store.nodes[f].symbol == LEAF or (g == ZERO and self.tag != MAXIMAL):
+        if store.nodes[f].symbol == LEAF or g == ZERO:
             return f if (g != ZERO) == (self.tag == INSIDE) else ZERO
         result: cython.int = store.cached(self.tag, f, g)
         if result >= 0:
@@ -98,8 +106,6 @@ class _LevelSweep:
             high: cython.int = self.choose(x.high, self.after(waiting, x.symbol), depth + 1)
             self.stack.push(x.symbol)
             self.stack.push(high)
-            if self.tag == MAXIMAL:
-                self.wait(waiting, x.high)
             link = x.low
         result = link if self.tag == INSIDE else ZERO
         while self.stack.size > first:

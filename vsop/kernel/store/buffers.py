@@ -47,11 +47,12 @@ class Buffer:
 
     @classmethod
     def over(cls, elements: Any) -> Self:
-        """The memory of a contiguous array of integers of the same width, shared, not copied."""
+        """The memory of a contiguous array of numbers of the same kind, shared, not copied."""
         buffer: Buffer = cls()  # type: ignore[call-arg]
         view = memoryview(elements)
-        if view.itemsize != buffer.width or view.format not in "ilq":
-            raise TypeError(f"expected signed integers of {buffer.width} bytes")
+        formats, kind = ("d", "floats") if cls is Floats else ("ilq", "signed integers")
+        if view.itemsize != buffer.width or view.format not in formats:
+            raise TypeError(f"expected {kind} of {buffer.width} bytes")
         buffer.attach(view.cast("B"))
         buffer.size = buffer.capacity
         return buffer  # type: ignore[return-value]

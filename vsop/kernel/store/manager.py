@@ -43,6 +43,7 @@ def identical(store: Store, f: int, g: int) -> bool:
 
 
 @cython.final
+@cython.no_gc
 @cython.cclass
 class Root:
     """A live value's hold on its node, which follows that node when collection moves it.
@@ -135,6 +136,8 @@ class Manager:
     lock: Any = cython.declare(object, visibility="readonly")
     collections = cython.declare(cython.longlong, visibility="readonly")
     rewrites = cython.declare(cython.longlong, visibility="readonly")  # may change the order
+    acquire: Any
+    unlock: Any
     roots: Ints  # by slot: a node id, or for a free slot -1 less the next free one
     free_slot: cython.int
     busy: cython.bint
@@ -158,6 +161,7 @@ class Manager:
         if max_memory or max_nodes:
             self.many_leaves = min(MANY_LEAVES, self.store.node_limit() // 32 + 1)
         self.lock = threading.RLock()
+        self.acquire, self.unlock = self.lock.acquire, self.lock.release
         self.collections = self.rewrites = 0
         self.roots = Ints(1)
         self.free_slot = 0
@@ -172,13 +176,18 @@ class Manager:
     @cython.cfunc
     def held(self, operation: Any, operands: tuple[Any, ...]) -> Root:
         """`apply`, for compiled callers."""
-        with self.lock:
+        # A `with` would look up two methods and read the clock, which small operations notice.
+        if not self.acquire(False):
+            self.acquire()
+        try:
             result = self.run(operation, operands)
             if type(result) is int:
                 return self.hold(result)
             root: Root = self.hold(ONE)
             root.digits = [self.hold(digit) for digit in result]
             return root
+        finally:
+            self.unlock()
 
     def apply_many(self, operation: Callable[..., list[int]], *operands: Any) -> list[Root]:
         """Like `apply`, for an operation that returns several nodes."""

@@ -1,5 +1,6 @@
 cimport cython
-from vsop.kernel.store.buffers cimport Ints, Node, Nodes
+from vsop.kernel.store.buffers cimport Ints, Longs, Node, Nodes
+from vsop.kernel.store.store cimport Store
 
 @cython.final
 cdef class Paths:
@@ -9,3 +10,11 @@ cdef class Paths:
     cdef Py_ssize_t shared
     cdef int start
     cdef int advance(self) except -1
+
+@cython.final
+cdef class Rows:
+    cdef Ints symbols
+    cdef Longs starts
+    cdef int count
+
+cpdef Rows list_rows(Store store, int f, long long most_symbols)

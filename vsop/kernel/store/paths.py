@@ -7,8 +7,8 @@ import cython
 if cython.compiled:
     from cython.cimports.vsop.kernel.store.store import LEAF, ZERO
 else:
-    from vsop.kernel.store.buffers import Ints, Node, Nodes
-    from vsop.kernel.store.store import LEAF, ZERO
+    from vsop.kernel.store.buffers import Ints, Longs, Node, Nodes
+    from vsop.kernel.store.store import LEAF, ZERO, Store
 
 
 class Paths:
@@ -45,3 +45,29 @@ class Paths:
             f = x.high
             x = self.nodes.data[f]
         return f
+
+
+class Rows:
+    """Terms side by side: the symbols of term `t` are `symbols[starts[t]:starts[t + 1]]`."""
+
+    def __init__(self) -> None:
+        self.symbols = Ints()
+        self.starts = Longs(1)
+        self.count = 0
+
+
+def list_rows(store: Store, f: cython.int, most_symbols: cython.longlong) -> Rows | None:
+    """The terms of `f` in print order; or None if they hold more symbols than so many in all."""
+    rows: Rows = Rows()
+    paths: Paths = Paths(store.node_buffer, f)
+    most_symbols = min(most_symbols, 0x7FFFFFF0)
+    index: cython.Py_ssize_t
+    while paths.advance() != ZERO:
+        store.step()
+        if rows.symbols.size + paths.symbols.size > most_symbols:
+            return None
+        for index in range(paths.symbols.size):
+            rows.symbols.push(paths.symbols.data[index])
+        rows.starts.push(rows.symbols.size)
+        rows.count += 1
+    return rows
