@@ -20,6 +20,7 @@ double: TypeAlias = builtins.float
 bint: TypeAlias = bool
 void: TypeAlias = None
 p_uchar: TypeAlias = Any
+p_const_uchar: TypeAlias = Any
 p_int: TypeAlias = Any
 p_longlong: TypeAlias = Any
 p_ulonglong: TypeAlias = Any

@@ -1,6 +1,7 @@
 """How names and integers are spelt, so that they read back and are safe in a terminal."""
 
 import re
+from functools import lru_cache
 
 RESERVED = frozenset({"symbol", "print", "source", "autoexport", "exit", "quit", "help"})
 
@@ -17,6 +18,7 @@ def printable(text: str) -> str:
     return re.sub(_UNSAFE, lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+@lru_cache(maxsize=1 << 14)
 def quote(name: str, *, always: bool = False) -> str:
     r"""A symbol's name as it is typed: `milk`, `'whole milk'`, `'it''s'` or `'a'\u0009'b'`."""
     if not always and _BARE.fullmatch(name) and name not in RESERVED:

@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from vsop.algebra.measured import Measured
 from vsop.algebra.names import integer_text
 from vsop.errors import VsopError
-from vsop.kernel.store.diagram import Terms
+from vsop.kernel.codecs.term_text import GAP as GAP
+from vsop.kernel.codecs.term_text import TermText, wrapped
 from vsop.limits import MAX_LISTED_TERMS
 
-GAP = "\0"  # no spelt name holds this character
-WRAP_COLUMN = 70
 SHOWN_TERMS = 40
-_LINE = re.compile(f"{GAP}((?s:.){{0,{WRAP_COLUMN - 2}}}[^{GAP}]*)")
 
 
 def wrap(pieces: Iterable[str]) -> Iterator[str]:
     """Turns each `GAP` of one line into a space, or from column 70 on into a new line."""
     column = 0
     for piece in pieces:
-        if (gap := piece.find(GAP, max(0, WRAP_COLUMN - column))) < 0:
-            column += len(piece)
-        else:
-            *lines, last = _LINE.findall(piece, gap)
-            piece, column = "\n  ".join([piece[:gap], *lines, last]), 2 + len(last)
-        yield piece.replace(GAP, " ")
+        text, column = wrapped(piece, column)
+        yield text
 
 
 def require_listable(count: int) -> None:
@@ -45,19 +38,10 @@ def plain_pieces(
     if not value:
         yield " 0"
         return
-    universe = value.universe
-    diagram = value.listing()
-    labels = {number: GAP + universe.spell(universe.names[number]) for number in diagram.symbols()}
-    terms = Terms(diagram, labels, limit)
-    plus, minus = GAP + "+", GAP + "-"
-
-    def head(weight: int, has_symbols: bool) -> str:
-        sign = plus if weight > 0 else minus
-        return sign if has_symbols and abs(weight) == 1 else sign + GAP + magnitude(abs(weight))
-
-    yield terms.text(head).removeprefix(plus)
-    while piece := terms.text(head):
-        yield piece
+    names, spell = value.universe.names, value.universe.spell
+    pieces = TermText(value.listing(), lambda symbol: spell(names[symbol]), magnitude, limit)
+    yield next(pieces, "").removeprefix(GAP + "+")
+    yield from pieces
 
 
 def plain_text(value: Measured) -> Iterator[str]:

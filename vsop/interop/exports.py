@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -17,16 +18,24 @@ _HEADER = re.compile(r"\s*+_i\s++(\d{1,18})\s++_o\s++(\d{1,18})\s++_n\s++(\d{1,1
 _FIELDS_AT_A_TIME = 4 * 4096
 
 
+def _level_array(universe: Universe, levels: Iterable[tuple[str, int]]) -> array[int]:
+    """By symbol, the levels of some names."""
+    by_symbol = array("i", [0]) * len(universe.names)
+    for name, level in levels:
+        by_symbol[universe.numbers[name]] = level
+    return by_symbol
+
+
 def export_pieces(value: Value, names: bool = False) -> Iterator[str]:
     """The text of `to_export`, in pieces."""
     universe = value.universe
     order = universe.order
-    levels = {universe.numbers[name]: level for level, name in enumerate(reversed(order), 1)}
+    levels = _level_array(universe, zip(reversed(order), count(1)))
     digits = [digit.root for digit in value.digits()]
     nodes, roots = universe.manager.query(with_complement_edges, digits)
     if names:
         yield "".join(f"{universe.spell(name)} " for name in order) + "\n"
-    highest = max(map(levels.__getitem__, set(nodes[::4])), default=0)
+    highest = max((levels[nodes[4 * (root // 2 - 1)]] for root in roots if root > 1), default=0)
     yield f"_i {highest}\n_o {len(roots)}\n_n {len(nodes) // 4}\n"
     for start in range(0, len(nodes), _FIELDS_AT_A_TIME):
         yield node_lines(nodes[start : start + _FIELDS_AT_A_TIME], 2 + start // 2, 2, levels, "F")
@@ -123,7 +132,8 @@ def to_graphillion(value: Value, names: Sequence[str] | None = None) -> str:
         symbols, lows, highs = diagram.columns()
         columns = ([level_of[symbol] for symbol in symbols], lows, highs)
         return to_graphillion(other.from_nodes(columns, diagram.weights(), [diagram.root])[0])
-    return node_lines(diagram.fields(), 0, 1, level_of, "B") + ".\n"
+    by_symbol = _level_array(value.universe, ((name, levels[name]) for name in used))
+    return node_lines(diagram.fields(), 0, 1, by_symbol, "B") + ".\n"
 
 
 def from_graphillion(universe: Universe, text: str, names: Sequence[str] | None = None) -> Value:

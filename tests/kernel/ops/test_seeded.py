@@ -45,15 +45,11 @@ def test_operations_on_two_values(rng, shape):
 
 
 def test_a_family_too_large_to_list_against_baskets(rng):
-    g = baskets(rng, scaled(300))
+    g = {term: 1 for term in baskets(rng, scaled(60)) if len(term) < 8}
     u = shuffled_universe(rng, g)
-    every = u.power_set().choose(3)
-    inside = oracle.ones(
-        frozenset(t) for term in g if len(term) < 20 for t in combinations(term, 3)
-    )
-    short = u.from_sets(g).where_size("<", 20)
-    assert as_dict(every.permit(short)) == inside
-    assert every.non_sub(short).count() == every.count() - len(inside)
+    inside = oracle.ones(subset for term in g for subset in oracle.power_set(term))
+    assert as_dict(u.power_set().permit(u.from_sets(g))) == inside
+    assert u.power_set().non_sub(u.from_sets(g)).count() == 2 ** len(u) - len(inside)
 
 
 def test_filters_and_measures(rng, shape):
@@ -86,6 +82,9 @@ def test_values_survive_files_pickles_and_other_orders(rng, shape):
     u = shuffled_universe(rng, f)
     value = u.from_sets(f)
     pickled, code = pickle.dumps(value), hash(value)
+    calculator = vsop.Calculator(u)
+    calculator.run(f"Read = ({vsop.printed(value)})")
+    assert calculator["Read"] == value
     assert vsop.from_export(u, vsop.to_export(value)) == value
     assert as_dict(vsop.from_graphillion(u, vsop.to_graphillion(value))) == oracle.ones(f)
     vsop.reorder(u, rng.sample(u.order, 5))

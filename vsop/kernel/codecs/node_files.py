@@ -6,7 +6,7 @@ an odd reference is the node before it with the empty term added.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -14,32 +14,53 @@ import cython
 from vsop.errors import VsopError
 
 if cython.compiled:
+    from cython.cimports.vsop.kernel.codecs.text_buffer import TextBuffer
     from cython.cimports.vsop.kernel.ops.terms import graft
     from cython.cimports.vsop.kernel.ops.termwise import Rule, combine
-    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node
-    from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
+    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs, Node, Nodes
     from cython.cimports.vsop.kernel.store.store import ONE, ZERO, Store
 else:
+    from vsop.kernel.codecs.text_buffer import TextBuffer
     from vsop.kernel.ops.terms import graft
     from vsop.kernel.ops.termwise import Rule, combine
-    from vsop.kernel.store.buffers import Ints, Longs, Node
-    from vsop.kernel.store.diagram import Diagram, flatten
+    from vsop.kernel.store.buffers import Ints, Longs, Node, Nodes
     from vsop.kernel.store.store import ONE, ZERO, Store
 
 NO_TERMS, EMPTY_TERM = -2, -1
+MOST_LINES = cython.declare(cython.int, (1 << 30) - 1)
+TAB = cython.declare(cython.int, 9)
+NEWLINE = cython.declare(cython.int, 10)
+RETURN = cython.declare(cython.int, 13)
+SPACE = cython.declare(cython.int, 32)
+DIGIT_0 = cython.declare(cython.int, 48)
+LETTER_T = cython.declare(cython.int, 84)
 MOST_DIGITS = cython.declare(cython.int, 18)
 
 
 @cython.cfunc
 @cython.exceptval(-1, check=False)
-def _mark(store: Store, diagram: Diagram, f: cython.int, marked: Store, known: Ints) -> cython.int:
-    if f > ONE and not known.data[f]:
-        store.step()
-        x: Node = diagram.nodes[f]
-        low: cython.int = _mark(store, diagram, x.low, marked, known)
-        high: cython.int = _mark(store, diagram, x.high, marked, known)
-        known.data[f] = 2 * (marked.intern(x.symbol, low & ~1, high) - 1) + (low & 1)
-    return known.data[f] if f > ONE else f
+def _refer(store: Store, f: cython.int, written: Nodes, known: Ints) -> cython.int:
+    """The reference to `f`. What is written is `f` without its empty term: its `next`."""
+    if f <= ONE or known.data[f]:
+        return known.data[f] if f > ONE else f
+    store.step()
+    x: Node = store.nodes[f]
+    low: cython.int = _refer(store, x.low, written, known)
+    high: cython.int = _refer(store, x.high, written, known)
+    bare: cython.int = f
+    if low & 1:
+        bare = store.node(x.symbol, written.data[low >> 1].next, x.high)
+        known.resize(max(known.size, bare + 1))
+    if not known.data[bare]:
+        line: cython.int = written.size
+        if line > MOST_LINES:
+            raise store.limit_error()
+        written.resize(line + 1)
+        written.data[line].symbol, written.data[line].next = x.symbol, bare
+        written.data[line].low, written.data[line].high = low & ~1, high
+        known.data[bare] = 2 * line
+    known.data[f] = known.data[bare] + (low & 1)
+    return cython.cast(cython.int, known.data[f])
 
 
 def with_complement_edges(store: Store, roots: list[int]) -> tuple[memoryview, list[int]]:
@@ -47,35 +68,39 @@ def with_complement_edges(store: Store, roots: list[int]) -> tuple[memoryview, l
 
     A node is four integers: symbol, low, high, and one to skip. Here 0 and 1 refer to the leaves.
     """
-    diagram: Diagram = flatten(store, roots)
-    marked: Store = Store(store.max_memory)
-    known: Ints = Ints(diagram.size)
-    references = [_mark(store, diagram, root, marked, known) for root in diagram.roots]
-    return marked.node_buffer.view()[8 : 4 * marked.used], references
+    written: Nodes = Nodes(1)
+    known: Ints = Ints(store.used)
+    references = [_refer(store, root, written, known) for root in roots]
+    return written.view()[4:], references
 
 
-def node_lines(
-    nodes: memoryview, first: int, step: int, levels: Mapping[int, int], no_terms: str
-) -> str:
-    """`id level low high` for each node but the leaves. Ids count from `first` by `step`."""
+def node_lines(nodes: memoryview, first: int, step: int, levels: Any, no_terms: str) -> str:
+    """`id level low high` for each node but the leaves. Ids count from `first` by `step`.
+
+    `levels` is an array of 32-bit integers, by symbol.
+    """
     fields: Ints = Ints.over(nodes)
+    level_of: Ints = Ints.over(levels)
     name: cython.longlong = first
     stride: cython.longlong = step
-    lines = []
+    leaves = [(f"{letter} ".encode(), f"{letter}\n".encode()) for letter in (no_terms, "T")]
+    text: TextBuffer = TextBuffer()
     at: cython.Py_ssize_t
+    side: cython.int
     for at in range(0, fields.size, 4):
         if fields.data[at]:
-            level: cython.int = levels[fields.data[at]]
-            low: str = _reference(fields.data[at + 1], no_terms)
-            high: str = _reference(fields.data[at + 2], no_terms)
-            lines.append(f"{name} {level} {low} {high}\n")
+            if not 0 < fields.data[at] < level_of.size:
+                raise IndexError("a symbol has no level")
+            text.add_number(name, SPACE)
+            text.add_number(level_of.data[fields.data[at]], SPACE)
+            for side in range(2):
+                child: cython.int = fields.data[at + 1 + side]
+                if child > ONE:
+                    text.add_number(child, NEWLINE if side else SPACE)
+                else:
+                    text.add(leaves[child][side])
         name += stride
-    return "".join(lines)
-
-
-@cython.cfunc
-def _reference(f: cython.int, no_terms: str) -> str:
-    return no_terms if f == ZERO else "T" if f == ONE else f"{f}"
+    return text.take()
 
 
 def scan(store: Store, text: bytes, no_terms: cython.int) -> tuple[memoryview, int]:
@@ -88,16 +113,16 @@ def scan(store: Store, text: bytes, no_terms: cython.int) -> tuple[memoryview, i
     length: cython.int = 0
     index: cython.Py_ssize_t
     for index in range(len(text) + 1):
-        code: cython.int = text[index] if index < len(text) else 32
-        if code == 32 or 9 <= code <= 13:
+        code: cython.int = text[index] if index < len(text) else SPACE
+        if code == SPACE or TAB <= code <= RETURN:
             if length:
                 store.step()
                 words.push(number)
             number = length = 0
             continue
-        if 48 <= code <= 57 and number >= 0 and length < MOST_DIGITS:
-            number = 10 * number + code - 48
-        elif not length and (code == no_terms or code == 84):
+        if DIGIT_0 <= code < DIGIT_0 + 10 and number >= 0 and length < MOST_DIGITS:
+            number = 10 * number + code - DIGIT_0
+        elif not length and (code == no_terms or code == LETTER_T):
             number = NO_TERMS if code == no_terms else EMPTY_TERM
         else:
             return words.view(), index - length
@@ -128,7 +153,7 @@ class _Linker:
     @cython.exceptval(-1, check=False)
     def node(self, reference: cython.longlong, depth: cython.int) -> cython.int:
         """What a reference from a node of this depth stands for."""
-        odd: cython.bint = self.complement and reference > 0 and reference & 1 == 1
+        odd: cython.bint = self.complement and reference > 0 and (reference & 1) == 1
         place: cython.int = self.places.get(reference - odd, -1)
         if place < 0:
             raise VsopError(f"node {reference - odd} is used before it is defined")

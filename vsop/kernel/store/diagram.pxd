@@ -12,6 +12,6 @@ cdef class Diagram:
     cdef readonly list roots
     cdef Ints levels
     cpdef object weight(self, int index)
-    cdef object weight_in_digits(self, Ints term)
+    cdef object term_weight(self, Ints term, int leaf)
 
 cpdef Diagram flatten(Store store, object roots)

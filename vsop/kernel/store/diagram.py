@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -19,7 +19,6 @@ else:
 SCAN_SHARE = 64  # from this share of the store on, reading all of it beats following edges
 LEAST_SCANNED = 1 << 14
 SPARSE_SHARE = 8  # with fewer nodes than this share of the symbols, a dict beats an array
-TEXT_PIECE = 1 << 14
 
 
 class Diagram:
@@ -43,9 +42,10 @@ class Diagram:
             raise IndexError(f"node {index} is no leaf")
         return leaf_weight(self.nodes[index], self.bigs)
 
-    def weight_in_digits(self, term: Ints) -> Any:
-        """The weight of a term, where all roots but the first are digits in base -2."""
-        assert self.levels is not None
+    def term_weight(self, term: Ints, leaf: cython.int) -> Any:
+        """The weight of a term of the first root: in its leaf, or in the digits that follow."""
+        if self.levels is None:
+            return leaf_weight(self.nodes[leaf], self.bigs)
         level: cython.p_int = self.levels.data
         weight: Any = 0
         f: cython.int
@@ -188,10 +188,8 @@ class Terms:
     labels: Any  # by symbol
     chosen: list[Any]
     paths: Paths
-    left: cython.longlong  # terms until the limit; negative if there is none
 
-    def __init__(self, diagram: Diagram, labels: Any, limit: int | None = None) -> None:
-        self.left = -1 if limit is None else limit
+    def __init__(self, diagram: Diagram, labels: Any) -> None:
         self.diagram = diagram
         self.labels = labels
         self.chosen = []
@@ -201,46 +199,12 @@ class Terms:
         return self
 
     def __next__(self) -> tuple[tuple[Any, ...], int]:
-        leaf: cython.int = self.advance()
+        leaf: cython.int = self.paths.advance()
         if leaf == ZERO:
             raise StopIteration
-        return tuple(self.chosen), self.weight(leaf)
-
-    @cython.cfunc
-    def weight(self, leaf: cython.int) -> Any:
-        """That of the current term, which ends in this leaf."""
-        if self.diagram.levels is not None:
-            return self.diagram.weight_in_digits(self.paths.symbols)
-        return leaf_weight(self.diagram.nodes[leaf], self.diagram.bigs)
-
-    def text(self, head: Callable[[int, bool], str]) -> str:
-        """Some more terms, each as `head(weight, has_symbols)` and then its labels."""
-        pieces: list[str] = []
-        heads: dict[int, str] = {}
-        room: cython.Py_ssize_t = TEXT_PIECE
-        while room > 0:
-            leaf: cython.int = self.advance()
-            if leaf == ZERO:
-                break
-            key = leaf if self.chosen else ZERO
-            start = heads.get(key)
-            if start is None or self.diagram.levels is not None:
-                start = heads[key] = head(self.weight(leaf), len(self.chosen) > 0)
-            pieces.append(start)
-            pieces.extend(self.chosen)
-            room -= len(start) + len(self.chosen)
-        return "".join(pieces)
-
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
-    def advance(self) -> cython.int:
-        """Goes to the next term, and gives its leaf; `ZERO` at the end."""
-        leaf: cython.int = self.paths.advance() if self.left else ZERO
-        if leaf != ZERO:
-            self.left -= 1
-            while len(self.chosen) > self.paths.shared:
-                self.chosen.pop()
-            index: cython.Py_ssize_t
-            for index in range(self.paths.shared, self.paths.symbols.size):
-                self.chosen.append(self.labels[self.paths.symbols.data[index]])
-        return leaf
+        while len(self.chosen) > self.paths.shared:
+            self.chosen.pop()
+        index: cython.Py_ssize_t
+        for index in range(self.paths.shared, self.paths.symbols.size):
+            self.chosen.append(self.labels[self.paths.symbols.data[index]])
+        return tuple(self.chosen), self.diagram.term_weight(self.paths.symbols, leaf)
