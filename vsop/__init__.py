@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from vsop.drawing.plot import plot as plot
     from vsop.errors import MemoryLimitError as MemoryLimitError
     from vsop.errors import VsopError as VsopError
+    from vsop.explanation.frontier_steps import explain_frontier as explain_frontier
+    from vsop.explanation.measure_steps import explain_best as explain_best
     from vsop.explanation.operation_steps import explain as explain
     from vsop.explanation.page import Explanation as Explanation
     from vsop.explanation.search_steps import explain_recommend as explain_recommend
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from vsop.families.subgraphs import matchings as matchings
     from vsop.families.subgraphs import paths as paths
     from vsop.families.subgraphs import trees as trees
+    from vsop.guide.homework import check_homework as check_homework
     from vsop.interop.exports import from_export as from_export
     from vsop.interop.exports import from_graphillion as from_graphillion
     from vsop.interop.exports import to_export as to_export
@@ -82,30 +85,33 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "algebra.ordering": "reorder sift",
     "algebra.value": "Universe Value",
-    "families.polynomial": "density probability sizes substitute",
+    "drawing.graph_plot": "plot_graph",
+    "drawing.plot": "Drawing plot",
+    "errors": "MemoryLimitError VsopError",
+    "explanation.frontier_steps": "explain_frontier",
+    "explanation.measure_steps": "explain_best",
+    "explanation.operation_steps": "explain",
+    "explanation.page": "Explanation",
+    "explanation.search_steps": "explain_recommend",
+    "families.best": "best ranked sample shuffled",
     "families.cnf": "load_cnf",
     "families.edges": "edges ends incident",
     "families.graphs": "grid load_graph",
+    "families.polynomial": "density probability sizes substitute",
+    "families.structure": "coimplications decompose implications",
     "families.subgraphs": "FrontierSearch connected cycles forests matchings paths trees",
-    "drawing.graph_plot": "plot_graph",
+    "guide.homework": "check_homework",
+    "interop.exports": "from_export from_graphillion to_export to_graphillion",
+    "interop.frames": "from_frame from_one_hot to_frame to_one_hot",
+    "interop.lcm": "lcm",
+    "interop.printing": "printed",
     "mining.contrast": "contrast",
     "mining.patterns": "frequent_patterns patterns",
     "mining.rules": "rules",
-    "families.best": "best ranked sample shuffled",
     "recommendation.advice": "advise",
-    "recommendation.neighbours": "build_index",
     "recommendation.exact_search": "recommend",
-    "families.structure": "coimplications decompose implications",
+    "recommendation.neighbours": "build_index",
     "results.table": "Table",
-    "errors": "MemoryLimitError VsopError",
-    "explanation.operation_steps": "explain",
-    "explanation.search_steps": "explain_recommend",
-    "explanation.page": "Explanation",
-    "drawing.plot": "Drawing plot",
-    "interop.exports": "from_export from_graphillion to_export to_graphillion",
-    "interop.frames": "from_frame from_one_hot to_frame to_one_hot",
-    "interop.printing": "printed",
-    "interop.lcm": "lcm",
     "results.table_formats": "table_text write_table",
     "shell.calculator": "Calculator",
     "workspace.evaluation": "evaluate",

@@ -427,7 +427,12 @@ class Value(Measured):
         return self.subsets().where_size("==", size)
 
     def frequent(
-        self, least: int, kind: str = "all", *, counted: bool = True, max_size: int | None = None
+        self,
+        least: int,
+        kind: Literal["all", "closed", "maximal"] = "all",
+        *,
+        counted: bool = True,
+        max_size: int | None = None,
     ) -> Value:
         """The sets whose support, the total weight of the terms that hold them, is `least` or more.
 

@@ -36,7 +36,9 @@ def narrow_order(pairs: Sequence[Pair], thorough: bool) -> list[int]:
         return own
     # Sorted, the same graph meets the same search, in whatever order it comes.
     plain = [(min(pair), max(pair)) for pair in pairs]
-    rank = {pair: place for place, pair in enumerate(_searched(tuple(sorted(set(plain))), thorough))}
+    rank = {
+        pair: place for place, pair in enumerate(_searched(tuple(sorted(set(plain))), thorough))
+    }
     found = sorted(own, key=lambda place: rank[plain[place]])
     return found if LEAST_GAIN * _states([pairs[place] for place in found]) < states else own
 

@@ -24,7 +24,9 @@ else:
 # A vertex with only one edge on some side cannot be both passed through and still open.
 ONE_EDGE = cython.declare(cython.double, log(3))
 MORE_EDGES = cython.declare(cython.double, log(4))
-FORESIGHT = cython.declare(cython.double, 100)  # a prefix is judged as if its frontier lasted so long
+FORESIGHT = cython.declare(
+    cython.double, 100
+)  # a prefix is judged as if its frontier lasted so long
 WIDEST = cython.declare(cython.double, MAX_FRONTIER * log(4))
 
 

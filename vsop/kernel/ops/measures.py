@@ -90,7 +90,39 @@ def node_sums(store: Store, diagram: Diagram, weighted: cython.bint, keep: cytho
 def summed(store: Store, f: int, weighted: bool) -> int:
     """The number of terms, or the sum of their weights."""
     diagram: Diagram = flatten(store, [f])
-    return int(node_sums(store, diagram, weighted, False).get(diagram.root))
+    if weighted:
+        return int(node_sums(store, diagram, True, False).get(diagram.root))
+    return int(_term_count(store, diagram))
+
+
+@cython.cfunc
+def _term_count(store: Store, diagram: Diagram) -> Any:
+    """Long addition: each pass finds the next 62 bits of every node's count, and keeps a carry."""
+    parts: Longs = Longs(diagram.size)
+    carries: Ints = Ints(diagram.size)
+    index: cython.int
+    for index in range(ONE, diagram.size):
+        carries.data[index] = diagram.nodes[index].symbol == LEAF
+    count: Any = 0
+    shift: Any = 0
+    first: cython.int = ONE  # the counts of earlier nodes have no more bits
+    while first < diagram.size:
+        store.countdown -= (diagram.size - first) // 16
+        store.step()
+        for index in range(first, diagram.size):
+            x: Node = diagram.nodes[index]
+            part: cython.longlong = carries.data[index]
+            if x.symbol != LEAF:
+                part += parts.data[x.low] + parts.data[x.high]
+            parts.data[index] = part & (SMALL - 1)
+            carries.data[index] = part >> 62
+        bits: Any = parts.data[diagram.root]
+        count += bits << shift
+        shift += 62
+        while first < diagram.size and not carries.data[first]:
+            parts.data[first] = 0
+            first += 1
+    return count
 
 
 def weight_range(store: Store, f: int) -> tuple[int, int]:
