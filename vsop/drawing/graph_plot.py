@@ -15,10 +15,10 @@ from vsop.limits import MAX_DRAWN_NODES, MAX_TERMINAL_COLUMNS
 
 _STYLE = """\
   graph [layout=neato, bgcolor=transparent, pad=0.15, outputorder=edgesfirst, start=1, {spacing}]
-  node [shape=ellipse, width=0.36, height=0.36, margin=0.02, style=filled, penwidth=1.2,
+  node [shape={shape}, width=0.36, height=0.36, margin=0.02, style=filled, penwidth=1.2,
     color="#768390", fillcolor="#eef1f4", fontname=Helvetica, fontsize=11, fontcolor="#16202c"]
   edge [color="#76839090", penwidth=1.2, len=0.9]"""
-_MARKED_EDGE = ' [color="#3b82d6", style=bold, penwidth=4]'
+_MARKED_EDGE = ', color="#3b82d6", style=bold, penwidth=4'
 _MARKED_VERTEX = ', color="#3b82d6", fillcolor="#e3effc"'
 _GRID_INCHES = 0.65
 
@@ -79,7 +79,10 @@ class GraphDrawing(Drawing):
             yield printable(f" {name:<{width}}  " + "  ".join(parts))
 
     def dot(self) -> str:
-        """The picture's source, in Graphviz's DOT language."""
+        """The picture's source, in Graphviz's DOT language.
+
+        In SVG, vertices have the classes `v0`, `v1`, ... by name, and edges `edge0`, ... in order.
+        """
         if not self.drawable:
             limit = f"{MAX_DRAWN_NODES} vertices and {4 * MAX_DRAWN_NODES:,} edges"
             raise VsopError(f"the graph has {self.caption}, and at most {limit} are drawn")
@@ -90,11 +93,15 @@ class GraphDrawing(Drawing):
             if self._columns:
                 row, column = divmod(int(name) - 1, self._columns)
                 look += f', pos="{column * _GRID_INCHES:.2f},{-row * _GRID_INCHES:.2f}!"'
-            lines.append(f"  v{number} [label={quoted(printable(name))}{look}]")
-        for symbol, u, v in self._graph:
+            label = quoted(printable(name))
+            lines.append(f'  v{number} [class="v{number}", label={label}{look}]')
+        for place, (symbol, u, v) in enumerate(self._graph):
             look = _MARKED_EDGE if symbol in self._marked else ""
-            lines.append(f"  v{self._numbers[u]} -- v{self._numbers[v]}{look}")
-        style = _STYLE.format(spacing="" if self._columns else "overlap=scale")
+            lines.append(
+                f'  v{self._numbers[u]} -- v{self._numbers[v]} [class="edge{place}"{look}]'
+            )
+        shape = "circle" if max(map(len, self._numbers), default=0) <= 3 else "ellipse"
+        style = _STYLE.format(spacing="" if self._columns else "overlap=scale", shape=shape)
         return "\n".join(["graph edges {", style, *lines, "}\n"])
 
 

@@ -5,13 +5,21 @@ from __future__ import annotations
 import operator
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, combinations, pairwise
 
 from vsop.algebra.names import printable
 from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
-from vsop.kernel.counting.models import models
+from vsop.families.edge_order import arrange, narrow_order
+from vsop.kernel.counting.models import OutOfPatienceError, models
 from vsop.limits import MAX_SYMBOLS
+
+PATIENCE = 50_000  # formulas that the search may meet before it looks for another order
+SHORT_CLAUSE = 6  # a longer one links only each variable to the next
+MOST_WIDTH = 0.85  # of the present order's; the numbering often knows what a graph cannot tell
 
 
 def load_cnf(
@@ -22,6 +30,8 @@ def load_cnf(
     note: Callable[[str], object] = lambda text: None,
 ) -> Value:
     """The models of a formula, each as the set of its true variables `x1`, `x2`, ..., at weight 1.
+
+    The variables keep their order, unless the search is long and another is far narrower.
 
     Args:
         source: A DIMACS file; or clauses, where 3 is `x3` and -3 its negation.
@@ -44,14 +54,55 @@ def load_cnf(
     universe = Universe() if universe is None else universe
     with universe.manager.lock, universe.journal:
         names = [f"x{variable}" for variable in range(1, count + 1)]
-        for name in names:
+        new = [name for name in names if name not in universe]
+        for name in new:
             universe.declare(name)
-        order = universe.in_order(names)
-        place = {int(name[1:]): place for place, name in enumerate(order)}
-        coded = [[2 * place[abs(n)] + (n > 0) for n in set(clause)] for clause in clauses]
-        root = universe.manager.apply(models, [universe.numbers[name] for name in order], coded)
+        found = None
+        with suppress(OutOfPatienceError):
+            found = _models(universe, names, clauses, PATIENCE + 4 * count)
+        if found is None:
+            if order := _narrower(universe.in_order(names), clauses):
+                arrange(universe, order, new)
+            found = _models(universe, names, clauses, 0)
     note(f"read {len(clauses):,} clauses over {count:,} variables")
-    return Value(universe, root)
+    return found
+
+
+def _places(order: Sequence[str]) -> dict[int, int]:
+    return {int(name[1:]): place for place, name in enumerate(order)}
+
+
+def _models(universe: Universe, names: list[str], clauses: list[list[int]], patience: int) -> Value:
+    order = universe.in_order(names)
+    place = _places(order)
+    coded = [[2 * place[abs(n)] + (n > 0) for n in set(clause)] for clause in clauses]
+    symbols = [universe.numbers[name] for name in order]
+    return Value(universe, universe.manager.apply(models, symbols, coded, patience))
+
+
+def _narrower(order: Sequence[str], clauses: list[list[int]]) -> list[str]:
+    """An order in which variables that share a clause lie much closer together, if one is found."""
+    place = _places(order)
+    linked: set[tuple[int, int]] = set()
+    for clause in clauses:
+        places = sorted({place[abs(literal)] for literal in clause})
+        linked.update(combinations(places, 2) if len(places) <= SHORT_CLAUSE else pairwise(places))
+    pairs = sorted(linked, key=lambda pair: pair[::-1])
+    own = range(len(order))
+    found = list(dict.fromkeys(chain(*(pairs[at] for at in narrow_order(pairs, True)), own)))
+    narrower = _width(pairs, found) <= MOST_WIDTH * _width(pairs, own)
+    return [order[at] for at in found] if narrower else []
+
+
+def _width(pairs: list[tuple[int, int]], order: Sequence[int]) -> int:
+    """The most variables, at any one place, that are decided and linked to one that is not."""
+    place = {variable: place for place, variable in enumerate(order)}
+    last = list(range(len(order)))
+    for pair in pairs:
+        first, second = sorted(map(place.__getitem__, pair))
+        last[first] = max(last[first], second)
+    closing = Counter(last)
+    return max(accumulate(1 - closing[at] for at in range(len(order))))
 
 
 def _read_dimacs(text: str, path: str) -> tuple[int, list[list[int]]]:

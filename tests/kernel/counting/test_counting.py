@@ -9,6 +9,7 @@ import pytest
 from shapes import SHAPES, scaled, shuffled_universe
 
 import vsop
+from vsop.families import cnf
 from vsop.kernel.ops import k_best
 
 
@@ -96,3 +97,13 @@ def test_a_formula_meets_the_memory_limit(rng):
     clauses = [rng.sample(range(1, 61), 3) for _ in range(100)]
     with pytest.raises(vsop.MemoryLimitError, match="entangled"):
         vsop.load_cnf(clauses, vsop.Universe(max_memory=200_000))
+
+
+def test_a_scattered_formula_gets_another_order(rng, monkeypatch):
+    monkeypatch.setattr(cnf, "PATIENCE", 100)
+    ring = rng.sample(range(1, 91), 90)
+    found = vsop.load_cnf([[-u, -v] for u, v in zip(ring, ring[1:] + ring[:1], strict=True)])
+    lucas = [2, 1]
+    while len(lucas) <= 90:
+        lucas.append(sum(lucas[-2:]))
+    assert (found.count(), found.node_count() < 1000) == (lucas[90], True)

@@ -24,6 +24,10 @@ else:
 ENTRY_BYTES = 130  # of one remembered formula, beside its key
 
 
+class OutOfPatienceError(Exception):
+    """The search has met as many formulas as it may."""
+
+
 @cython.final
 @cython.cclass
 class _Lists:
@@ -59,6 +63,7 @@ class _Solver:
     key: Ints
     known: dict[bytes, int]
     room: cython.longlong
+    patience: cython.Py_ssize_t
 
     def __init__(self, store: Store, symbols: Sequence[int], clauses: list[list[int]]) -> None:
         self.store = store
@@ -186,6 +191,8 @@ class _Solver:
             high: cython.int = self.branch(2 * variable + 1, reach)
             found = self.known[key] = self.store.node(symbol, low, high)
             self.room -= ENTRY_BYTES + len(key)
+            if len(self.known) == self.patience:
+                raise OutOfPatienceError
             if self.room < 0:
                 hint = "the formula's variables are too entangled; or raise --max-memory"
                 raise MemoryLimitError(self.store.limit_error().message, hint)
@@ -206,11 +213,15 @@ class _Solver:
         return result
 
 
-def models(store: Store, symbols: Sequence[int], clauses: list[list[int]]) -> int:
-    """The sets of `symbols`, given top first, that satisfy all clauses of different literals."""
+def models(store: Store, symbols: Sequence[int], clauses: list[list[int]], patience: int) -> int:
+    """The sets of `symbols`, given top first, that satisfy all clauses of different literals.
+
+    Unless `patience` is 0, it gives up on meeting so many different formulas.
+    """
     if not all(clauses):
         return ZERO
     solver: _Solver = _Solver(store, symbols, clauses)
+    solver.patience = patience
     for clause in clauses:
         if len(clause) == 1 and not solver.assume(clause[0]):
             return ZERO
