@@ -237,3 +237,8 @@ def test_wrong_content_under_a_right_checksum_never_harms_the_kernel():
         calculator.workspace.universe.audit()
         assert calculator.run("assert G == a q + time") == ""
     assert 20 < sum(outcomes) < len(outcomes) / 2
+
+
+def test_functions_and_indexed_registers_are_saved():
+    after('def Twice(F) do return 2 F end; R[1, -2] = a + b; save "f.vsopz"')
+    assert after('restore "f.vsopz"').run("Twice(R[1, -2])") == " 2 a + 2 b\n"

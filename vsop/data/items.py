@@ -36,4 +36,4 @@ def column_items(universe: Universe, column: str) -> tuple[str, ...] | None:
     if not matches:
         return None
     key = column if column in matches else matches[0]
-    return universe.groups.get(key, (key,))
+    return (*[key] * (key in schema_of(universe).flags), *universe.groups.get(key, ()))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,6 +17,7 @@ from vsop.data.wording import counted, listed
 from vsop.errors import VsopError
 from vsop.results.writing import protect
 from vsop.workspace.archive import Archive, DamageError, Path, read_archive, write_archive
+from vsop.workspace.functions import Definition
 from vsop.workspace.loaded import Data
 from vsop.workspace.prediction import using_hrm
 from vsop.workspace.stored_rows import describe_rows, read_rows
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from hrm import History, Model
     from vsop.workspace.workspace import Workspace
 
-_REGISTER = re.compile(r"[A-Z][A-Za-z0-9_]*|_")
+_REGISTER = re.compile(r"[A-Z][A-Za-z0-9_]*(?:\[.+\])?|_", re.DOTALL)
 _MODEL = "model.hrm"
 _HISTORY_TYPES = {"user_starts": "i64", "basket_starts": "i64", "purchases": "i64", "times": "f64"}
 
@@ -43,6 +44,7 @@ class Restored:
         model: The next-basket model, on the CPU.
         keywords: The keywords that a `symbol` statement had declared.
         classes_from: The file that `C_alpha` and `C_beta` were loaded from.
+        functions: The text of each `def`, by its name.
         notes: Where the file disagrees with what the universe had.
     """
 
@@ -53,6 +55,7 @@ class Restored:
     model: Model | None
     keywords: list[str]
     classes_from: str | None
+    functions: dict[str, str]
     notes: list[str]
 
 
@@ -66,6 +69,7 @@ def save(
     model: Model | None = None,
     keywords: Iterable[str] = (),
     classes_from: str | None = None,
+    functions: Mapping[str, str] | None = None,
 ) -> None:
     """Writes some values, all symbols of their universe, and the rest of `Restored`, atomically.
 
@@ -81,7 +85,7 @@ def save(
         universe = values[0].universe if values else Universe()
     header, members = describe(universe, values)
     header |= {"registers": list(registers), "keywords": sorted(keywords)}
-    header["classes_from"] = classes_from
+    header |= {"classes_from": classes_from, "functions": dict(functions or {})}
     header |= {"rows": None, "history": None, "model": model is not None}
     if data is not None:
         header["rows"], arrays = describe_rows(data.path, data.records)
@@ -124,6 +128,11 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
         archive.require(len(stored.roots) == len(names) + loaded, "a value is missing")
         classes_from = header.get("classes_from")
         archive.require(isinstance(classes_from, str | None), "its classes have no source")
+        functions = header.get("functions", {})
+        valid = type(functions) is dict and all(
+            _REGISTER.fullmatch(name) and type(text) is str for name, text in functions.items()
+        )
+        archive.require(valid, "its functions are not valid")
         keywords = stored.names(header.get("keywords"))
         model = _read_model(archive) if has_model else None
         history = _read_history(archive, model)
@@ -145,7 +154,9 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
             f"kept the present ranges of {listed(differing)}; the file's items have others"
         )
     registers = dict(zip(names, values, strict=False))
-    return Restored(universe, registers, data, history, model, keywords, classes_from, notes)
+    return Restored(
+        universe, registers, data, history, model, keywords, classes_from, functions, notes
+    )
 
 
 def _read_model(archive: Archive) -> Model:
@@ -185,10 +196,12 @@ def save_workspace(workspace: Workspace, path: str) -> None:
         model=workspace.model,
         keywords=workspace.declared_keywords,
         classes_from=workspace.classes_from,
+        functions={name: definition.text for name, definition in workspace.functions.items()},
     )
     personal = (workspace.data, workspace.history, workspace.model)
     readers = ", which only you can read" if any(part is not None for part in personal) else ""
-    workspace.output.note(f"saved {_contents(workspace.registers, *personal)} in {path}{readers}")
+    held = _contents(workspace.registers, workspace.functions, *personal)
+    workspace.output.note(f"saved {held} in {path}{readers}")
 
 
 def restore_workspace(workspace: Workspace, path: str) -> None:
@@ -202,6 +215,8 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
                 setattr(workspace, part, getattr(restored, part))
         for name in restored.keywords:
             universe.journal.put(workspace.declared_keywords, name, True)
+        for name, text in restored.functions.items():
+            universe.journal.put(workspace.functions, name, Definition(text, path))
         replaced = [
             name
             for name, value in restored.registers.items()
@@ -211,7 +226,9 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
             workspace.assign(name, value)
         if restored.classes_from is not None:
             workspace.classes_from = restored.classes_from
-    held = _contents(restored.registers, restored.data, restored.history, restored.model)
+    held = _contents(
+        restored.registers, restored.functions, restored.data, restored.history, restored.model
+    )
     for note in (f"restored {held} from {path}", *restored.notes):
         workspace.output.note(note)
     if replaced:
@@ -222,10 +239,15 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
 
 
 def _contents(
-    registers: Iterable[str], data: Data | None, history: History | None, model: Model | None
+    registers: Iterable[str],
+    functions: Sized,
+    data: Data | None,
+    history: History | None,
+    model: Model | None,
 ) -> str:
     count = sum(name != "_" for name in registers)
     parts = [f"{count:,} register{'s' * (count != 1)}"]
+    parts += [counted(len(functions), "function")] * bool(len(functions))
     parts += [] if data is None else [f"{counted(len(data.records), 'row')} of {data.path}"]
     parts += ["a purchase history"] * (history is not None)
     parts += [] if model is None else [f"the model {model.name}"]

@@ -34,6 +34,7 @@ class Workspace:
         script: The path of the running script, if any.
         data: The last file that was loaded.
         classes_from: The file that `C_alpha` and `C_beta` came from, until either is set anew.
+        class_names: What that file calls the two classes, such as `Churn = No`.
         frames: Gives the data frame of a name, for `load` in a notebook.
         history: The current purchase history.
         model: The current next-basket model, which keeps the history that it was trained on.
@@ -50,6 +51,7 @@ class Workspace:
         self.script: str | None = None
         self.data: Data | None = None
         self.classes_from: str | None = None
+        self.class_names: tuple[str, str] | None = None
         self.frames: Callable[[str], Source | None] = lambda name: None
         self.history: History | None = None
         self.model: Model | None = None
@@ -65,7 +67,7 @@ class Workspace:
             path, export = self._watched[register]
             self.write_file(path, export(value))
         if register in ("C_alpha", "C_beta"):
-            self._difference = self.classes_from = None
+            self._difference = self.classes_from = self.class_names = None
         self.universe.journal.put(self.registers, register, value)
 
     def watch(self, register: str, path: str, export: Export) -> None:
@@ -133,7 +135,7 @@ class Workspace:
 
     def column_items(self, column: str) -> Sequence[str]:
         """The items of a column, named in any letter case. A one-hot column is its own item."""
-        from vsop.recommendation.changes import column_items
+        from vsop.data.items import column_items
 
         if (items := column_items(self.universe, column)) is not None:
             return items
@@ -171,7 +173,7 @@ class Workspace:
         if data.wanted is not None and data.others is not None:
             self.assign("C_alpha", data.wanted)
             self.assign("C_beta", data.others)
-            self.classes_from = data.path
+            self.classes_from, self.class_names = data.path, _class_names(clauses)
         if data.history is not None:
             self.history = data.history
         return data
@@ -199,19 +201,6 @@ class Workspace:
 
         return record_item(self.universe, name)
 
-    def range_hint(self, name: str) -> str:
-        """For a name such as `age=33`, which range of that column has the number, if any does."""
-        from vsop.data.schema import schema_of
-
-        column, _, number = name.rpartition("=")
-        if (
-            column not in schema_of(self.universe).ranges
-            or not number.removeprefix("-").replace(".", "", 1).isdecimal()
-        ):
-            return ""
-        item = f"{column}={schema_of(self.universe).ranges[column].name_of(float(number))}"
-        return f"did you mean {self.universe.spell(item)}?"
-
     def unknown_item(self, name: str) -> VsopError:
         """The error for a name that should be an item, with the nearest item or column."""
         spellings = {item: quote(item) for item in self.universe.numbers}
@@ -233,3 +222,16 @@ class Workspace:
             if distinct and all(letter in self.universe for letter in name):
                 self.output.note(f"{name} is one symbol; for a product, write {' '.join(name)}")
                 break
+
+
+def _class_names(clauses: Mapping[str, Any]) -> tuple[str, str] | None:
+    def name(given: Any) -> str:
+        tests = given if isinstance(given, list | tuple) else [given]
+        values = ", ".join(str(test) for test in tests if not hasattr(test, "relation"))
+        parts = [str(test) for test in tests if hasattr(test, "relation")]
+        return " ".join([clauses["class_column"], *([f"= {values}"] if values else []), *parts])
+
+    if not clauses.get("want"):
+        return None
+    against = clauses.get("against")
+    return name(clauses["want"]), name(against) if against else "the others"
