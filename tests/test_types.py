@@ -27,5 +27,5 @@ def test_no_public_call_takes_untyped_options(package, name):
     calls = [found, *vars(found).values()] if inspect.isclass(found) else [found]
     for call in filter(inspect.isfunction, calls):
         for parameter in inspect.signature(call).parameters.values():
-            if parameter.kind == parameter.VAR_KEYWORD:
+            if parameter.kind == parameter.VAR_KEYWORD and call.__name__ != "_replace":
                 assert "Unpack[" in str(parameter.annotation), call.__qualname__

@@ -72,12 +72,16 @@ if TYPE_CHECKING:
     from vsop.workspace.loading import load_orders as load_orders
     from vsop.workspace.loading import load_table as load_table
     from vsop.workspace.loading import load_text as load_text
+    from vsop.workspace.models import loss_curve as loss_curve
+    from vsop.workspace.models import train_hrm as train_hrm
+    from vsop.workspace.models import update_hrm as update_hrm
+    from vsop.workspace.offers import best_for_all as best_for_all
+    from vsop.workspace.prediction import complete as complete
+    from vsop.workspace.prediction import explain_predict as explain_predict
     from vsop.workspace.prediction import last as last
-    from vsop.workspace.prediction import loss_curve as loss_curve
     from vsop.workspace.prediction import predict as predict
     from vsop.workspace.prediction import predict_all as predict_all
     from vsop.workspace.prediction import probabilities as probabilities
-    from vsop.workspace.prediction import train_hrm as train_hrm
     from vsop.workspace.storage import restore as restore
     from vsop.workspace.storage import save as save
 
@@ -116,7 +120,9 @@ _EXPORTS = {
     "shell.calculator": "Calculator",
     "workspace.evaluation": "evaluate",
     "workspace.loading": "Data load_baskets load_orders load_table load_text",
-    "workspace.prediction": "last loss_curve predict predict_all probabilities train_hrm",
+    "workspace.models": "loss_curve train_hrm update_hrm",
+    "workspace.offers": "best_for_all",
+    "workspace.prediction": "complete explain_predict last predict predict_all probabilities",
     "workspace.storage": "restore save",
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

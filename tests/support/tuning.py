@@ -15,6 +15,7 @@ THRESHOLDS = {
     "store.diagram.LEAST_SCANNED": [3, ALWAYS],
     "store.diagram.SPARSE_SHARE": [1, ALWAYS],
     "codecs.term_text.PIECE_BYTES": [1],
+    "ops.classes.AT_ONCE": [1, 5],
     "ops.containment.LONG_CHAIN": [0, ALWAYS],
     "ops.containment.LISTED_PER_NODE": [1000, 0],
     "ops.covering.BLOCK_WORDS": [1],

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 Operand: TypeAlias = "Value | int"
 Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
+PatternKind = Literal["all", "closed", "maximal"]
 Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
 
 # Looking one of these up in `Rule` takes a third as long as a small operation.
@@ -285,11 +286,10 @@ class Value(Measured):
 
     def digits(self) -> list[Value]:
         """All digits in base -2, from digit 0 up to the highest that has a term."""
-        if self.root.digits is not None:
-            return [Value(self.universe, root) for root in self.root.digits]
-        ends = self.universe.manager.query(measures.weight_range, self.root)
-        places = max(1, *(termwise.negabinary(weight).bit_length() for weight in ends))
-        return [self.digit(place) for place in range(places)]
+        from vsop.kernel.ops.classes import digits_of
+
+        roots = self.root.digits or self.universe.manager.apply_many(digits_of, self.root)
+        return [Value(self.universe, root) for root in roots] or [self]
 
     # Filters, which keep the weights
 
@@ -429,7 +429,7 @@ class Value(Measured):
     def frequent(
         self,
         least: int,
-        kind: Literal["all", "closed", "maximal"] = "all",
+        kind: PatternKind = "all",
         *,
         counted: bool = True,
         max_size: int | None = None,

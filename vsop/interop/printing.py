@@ -14,6 +14,7 @@ from vsop.families.polynomial import PRECISE, substitute
 from vsop.families.structure import Pairs, Part, coimplications, decompose, implications
 from vsop.interop.exports import export_pieces
 from vsop.interop.maps import karnaugh_map
+from vsop.kernel.ops import classes
 
 
 def general(number: Decimal) -> str:
@@ -46,11 +47,15 @@ def _cases(value: Value) -> Iterator[str]:
     weights = sorted(filter(None, value.diagram().weights().values()))
     negative = [weight for weight in weights if weight < 0]
     positive = weights[len(negative) :][::-1]
-    waiting = [(value.where_weight("<", 0), negative), (value.where_weight(">", 0), positive)]
-    while waiting:  # halving, since a filter for each weight would walk the whole diagram
+    waiting = [(value.where_weight("<", 0), negative)] if negative else []
+    waiting.append((value.where_weight(">", 0) if negative else value, positive))
+    while waiting:  # halving, since a pass for every few weights would walk the whole diagram
         part, wanted = waiting.pop()
-        if part and len(wanted) == 1:
-            yield from _line([f"{integer_text(wanted[0])}: "], plain_pieces(part.unweighted()))
+        if part and len(wanted) <= classes.AT_ONCE:
+            roots = value.universe.manager.apply_many(classes.of_weights, part.root, wanted)
+            for weight, root in zip(wanted, roots, strict=True):
+                if terms := Value(value.universe, root):
+                    yield from _line([f"{integer_text(weight)}: "], plain_pieces(terms))
         elif part:
             half = len(wanted) // 2
             first = part.where_weight(">" if wanted[0] > 0 else "<", wanted[half])

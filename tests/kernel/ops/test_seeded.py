@@ -1,6 +1,7 @@
 """Every operation on inputs of realistic shape, down every tuned path, against brute force."""
 
 import pickle
+import re
 from collections import Counter
 from decimal import Decimal
 from functools import reduce
@@ -62,6 +63,11 @@ def test_filters_and_measures(rng, shape):
     assert all(value[term] == weight for term, weight in f.items())
     measures = value.count(), value.total_val(), value.min_val(), value.max_val()
     assert measures == (len(f), sum(f.values()), min(f.values()), max(f.values()))
+    digits = [as_dict(digit) for digit in value.digits()]
+    assert oracle.total((t, w * (-2) ** k) for k, d in enumerate(digits) for t, w in d.items()) == f
+    assert {weight for digit in digits for weight in digit.values()} == {1}
+    cases = [int(weight) for weight in re.findall(r"^(-?\d+):", vsop.printed(value, "case"), re.M)]
+    assert cases == sorted(set(f.values()), key=lambda weight: (weight < 0, -abs(weight)))
     term = rng.choice(list(f))
     for relation, holds in RELATIONS.items():
         by_size = {t: w for t, w in f.items() if holds(len(t), len(term))}

@@ -13,6 +13,7 @@ from itertools import zip_longest
 import cython
 
 from vsop.errors import VsopError
+from vsop.kernel.ops.classes import digits_of
 from vsop.kernel.ops.measures import weight_range
 from vsop.kernel.ops.termwise import (
     Outcome,
@@ -44,10 +45,7 @@ def places_of(store: Store, f: int) -> int:
 
 def as_digits(store: Store, f: Either) -> Digits:
     """The digits of a value in either form."""
-    if isinstance(f, Digits):
-        return f
-    places = range(places_of(store, f))
-    return Digits([broadcast(store, Rule.DIGIT, f, store.leaf(place)) for place in places])
+    return f if isinstance(f, Digits) else Digits(digits_of(store, f))
 
 
 def as_leaves(store: Store, f: Either) -> int:
