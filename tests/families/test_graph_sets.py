@@ -9,7 +9,6 @@ import pytest
 from subgraph_oracle import road_map
 
 import vsop
-from vsop.families.edges import incident
 
 # `V` is all vertices, `F` the cycles, and `s`, `t` and `v` are vertices.
 ROWS = {
@@ -60,10 +59,18 @@ def test_the_same_families_as_graphillion(seed):
     )
     scope = {
         name: getattr(vsop, name)
-        for name in ("paths", "cycles", "trees", "forests", "matchings", "connected", "probability")
+        for name in (
+            "paths",
+            "cycles",
+            "trees",
+            "forests",
+            "matchings",
+            "connected",
+            "probability",
+            "incident",
+        )
     }
     scope |= {
-        "incident": incident,
         "g": g,
         "f": vsop.cycles(g),
         "V": vertices,

@@ -17,7 +17,6 @@ from subgraph_oracle import shuffled_grid
 import vsop
 from vsop import Calculator, VsopError
 from vsop.families import edge_order
-from vsop.families.edges import ends, incident
 
 TRIANGLE = {"a-b": None, "b-c": None, "c-a": None}
 PRICED = {"a-b": Decimal("1.5"), "b-c": 2, "c-a": 3}
@@ -179,9 +178,9 @@ def test_errors(script, problem):
 
 def test_parts_of_a_graph():
     graph = vsop.grid(2, 3)
-    assert incident(graph, 1, 4).support() == ("1-2", "1-4", "4-5")
-    square = graph - incident(graph, 3, 6)
-    assert set(ends(square)) == {frozenset(pair) for pair in ("12", "14", "25", "45")}
+    assert vsop.incident(graph, 1, 4).support() == ("1-2", "1-4", "4-5")
+    square = graph - vsop.incident(graph, 3, 6)
+    assert set(vsop.ends(square)) == {frozenset(pair) for pair in ("12", "14", "25", "45")}
     assert vsop.trees(square) == square.choose(3)
 
 

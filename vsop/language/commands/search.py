@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError
+from vsop.language.commands.next_basket import best_for_all
 from vsop.language.registry import Clause, Command, operand
-from vsop.language.run.arguments import COUNT, FLAG, ITEMS, USER, VALUE, choice_kind
+from vsop.language.run.arguments import ALL, COUNT, FLAG, ITEMS, USER, VALUE, choice_kind, or_all
 from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
@@ -27,7 +28,12 @@ _FROM = Clause("from", VALUE, "The terms to choose from.", "value", required=Tru
             "by", choice_kind("weight", "cost", "size", "sum(W)"), "The score; by default weight."
         ),
         Clause("lowest", FLAG, "The least scores, not the greatest."),
-        Clause("for", USER, "Scores a term by the sum of this user's item probabilities.", "user"),
+        Clause(
+            "for",
+            or_all(USER),
+            "Scores by the sum of a user's item probabilities; or of each user's.",
+            "user",
+        ),
     ],
     has_value=True,
     has_table=True,
@@ -40,6 +46,8 @@ def best(call: Call) -> Table:
     if "user" in options:
         if "by" in options:
             raise VsopError("best takes by or for, not both", "bound the cost with where")
+        if options["user"] is ALL:
+            return best_for_all(call, _count(call))
         from vsop.workspace.prediction import item_probabilities
 
         with call.at("user"):
