@@ -11,7 +11,7 @@ CHECKED = VSOP_CHECKED=1 PYTHONPATH=build/checked PYTHONMALLOC=malloc LD_PRELOAD
 	ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1
 MINUTES ?= 10
 
-.PHONY: run test soak checked lint build playground reference bench package-check clean
+.PHONY: run test soak checked lint build playground reference bench least-check package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
@@ -50,6 +50,9 @@ bench: build
 	$(BIN)/pip install -q --no-deps pysubgroup # it would downgrade NumPy
 	$(BIN)/python benchmarks/run.py
 
+least-check:
+	$(PYTHON) tests/least_versions.py
+
 package-check: build
 	$(BIN)/python tests/package_check.py
 
@@ -65,7 +68,7 @@ $(VENV)/built: $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q --no-compile "setuptools>=77" "Cython>=3.1" wheel
+	$(BIN)/pip install -q --no-compile "setuptools>=77.0.1" "Cython>=3.1" wheel
 	$(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
 	touch $@ $(VENV)/built
 
