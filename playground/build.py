@@ -18,7 +18,8 @@ FETCHED = ROOT / "build" / "npm"
 # The libraries of a light install, from this environment. Cython's stand-ins run the kernel.
 LIBRARIES = ["lark", "platformdirs", "prompt_toolkit", "rich", "wcwidth"]
 SOURCES = {"vsop": "vsop", "hrm": "hrm", "grammar": "vsop/grammar", "examples": "vsop/examples"}
-WANTED = {".py", ".lark", ".vsop", ".html"}
+WANTED = {".py", ".lark", ".vsop", ".html", ".cnf", ".csv", ".dat"}
+LARGEST_DATA = 20_000  # bytes; the larger tables need NumPy anyway
 PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"]
 
 
@@ -47,7 +48,9 @@ def gather(target: Path) -> None:
     folders = {ROOT / source: place for source, place in SOURCES.items()}
     for folder, place in (folders | {_folder(name): name for name in LIBRARIES}).items():
         for path in folder.rglob("*"):
-            if path.suffix in WANTED:
+            if path.suffix in WANTED and (
+                path.suffix != ".csv" or path.stat().st_size < LARGEST_DATA
+            ):
                 copy = target / place / path.relative_to(folder)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, copy)

@@ -217,7 +217,8 @@ addEventListener("hashchange", openScript);
 openScript();
 later(restart);
 startPrompt({
-  ask: (method, ...values) => later(() => request(method, values)),
+  ask: (method, ...values) =>
+    later(() => request(method, values).catch(() => restart().then(() => request(method, values)))),
   run,
   history,
   busy: () => Boolean(stop),

@@ -22,18 +22,58 @@ TRIALS = [
 ]
 
 
-def try_installing(requirement, folder):
+LIGHT_LIBRARIES = ["lark", "platformdirs", "prompt_toolkit", "rich"]
+LIGHT_BYTES = 60_000_000  # of the whole environment, with pip itself
+LIGHT_TRIALS = [
+    (["--version"], "(compiled kernel)"),
+    (["-e", "learn 3"], "bdd over 4 symbols"),
+    (["-e", "explain (a + b) | c"], "split on a"),
+    (["--check", "examples/homework.vsop", "examples/homework.vsop"], "yes"),
+]
+
+
+def new_environment(folder):
+    """Its folder of programs."""
     venv.create(folder / "venv", with_pip=True)
-    programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
-    install = [programs / "pip", "install", "-q", "--no-compile", "torch==2.13.0", requirement]
-    subprocess.run(install, check=True, cwd=folder)
     shutil.copytree(ROOT / "examples", folder / "examples")
-    for arguments, expected in TRIALS:
+    return folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+def try_out(programs, folder, trials):
+    for arguments, expected in trials:
         command = [programs / "vsop", *arguments]
         output = subprocess.check_output(command, cwd=folder, stdin=subprocess.DEVNULL, text=True)
         assert expected in output.lower(), (arguments, output)
+
+
+def try_installing(requirement, folder):
+    programs = new_environment(folder)
+    install = [programs / "pip", "install", "-q", "--no-compile", "torch==2.13.0", requirement]
+    subprocess.run(install, check=True, cwd=folder)
+    try_out(programs, folder, TRIALS)
     assert (folder / "f.png").read_bytes().startswith(b"\x89PNG")
     print(f"{requirement}: installed and working")
+
+
+def try_light_install(requirement, folder):
+    """The steps of docs/playground.md; and then the line that a missing library gives."""
+    programs = new_environment(folder)
+    for arguments in (LIGHT_LIBRARIES, ["--no-deps", requirement]):
+        subprocess.run([programs / "pip", "install", "-q", *arguments], check=True, cwd=folder)
+    lessons = sorted((ROOT / "vsop" / "guide" / "lessons").glob("*.vsop"))
+    whole = [([path], "") for path in lessons if not path.name.endswith("-hrm.vsop")]
+    try_out(programs, folder, LIGHT_TRIALS + whole)
+    prompt = [programs / "python", "-c", "import vsop.shell.prompt"]
+    subprocess.run(prompt, check=True, cwd=folder)
+    size = sum(path.lstat().st_size for path in (folder / "venv").rglob("*"))
+    assert size < LIGHT_BYTES, size
+    drawing = ["-e", 'plot a into "f.svg"; print "drawn"']
+    refusal = subprocess.run(
+        [programs / "vsop", *drawing], cwd=folder, capture_output=True, text=True
+    )
+    subprocess.run(refusal.stderr.partition("hint: ")[2].strip() + " -q", shell=True, check=True)
+    try_out(programs, folder, [(drawing, "drawn")])
+    print(f"the light install: {size / 1e6:.0f} MB, and working")
 
 
 if __name__ == "__main__":
@@ -41,5 +81,6 @@ if __name__ == "__main__":
         # `build` makes the sdist, and then the wheel from that.
         subprocess.run([sys.executable, "-m", "build", "-q", "-o", scratch, ROOT], check=True)
         (wheel,) = Path(scratch).glob("*.whl")
+        try_light_install(str(wheel), Path(scratch, "light"))
         try_installing(str(wheel), Path(scratch, "from-wheel"))
         try_installing(f"git+{ROOT.as_uri()}", Path(scratch, "from-git"))

@@ -12,6 +12,7 @@ from pathlib import Path
 import chromium
 import pytest
 
+import vsop.shell.calculator  # noqa: F401 - reading a lesson needs the commands
 from vsop.guide.lesson import read_lesson, shipped_lessons
 
 pytestmark = [
@@ -49,10 +50,15 @@ class Student:
         expect(self.page.locator("#input")).to_have_value(text, timeout=60_000)
 
 
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
 @contextmanager
 def served(folder):
     """Below the root, and with no special headers, as on most hosts."""
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    handler = partial(QuietHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/site/"
@@ -94,6 +100,7 @@ def keys(student):
     page.keyboard.press("Tab")
     student.expect_input("F.Minimal")
     assert "needs the installed program" in student.run('load baskets "b.csv"')
+    assert "hint: end the recursion" in student.run("def Deep(N) do return Deep(N) end; Deep(1)")
     assert "more output than the page shows" in student.run("for I in 1..999 do 9 ** 999 end")
 
 

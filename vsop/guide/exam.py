@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import vsop.guide.commands
+import vsop.language.commands  # noqa: F401 - these two fill the registry
 from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
 from vsop.guide.lesson import Lesson, read_lesson

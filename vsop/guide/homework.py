@@ -15,7 +15,7 @@ from vsop.guide.lesson import read_lesson
 from vsop.limits import ANSWER_MEMORY, ANSWER_SECONDS
 from vsop.results.table import Table
 
-_SITTING = "import sys, vsop.shell.calculator, vsop.guide.exam as e; e.sit(*sys.argv[1:])"
+_SITTING = "import sys; from vsop.guide.exam import sit; sit(*sys.argv[1:])"
 _LONGEST_TIME = 1_000_000
 _LONGEST_REMARK = 300
 

@@ -178,17 +178,33 @@ class Playground:
         """Runs some statements, and shows any error."""
         try:
             self._calculator.execute(text.split("\n"), source)
-        except VsopError as error:
-            self._output.part("error", error_text(error))
-        except Exit:
-            pass
-        except KeyboardInterrupt:
-            self._output.part("error", "stopped")
-            return True
-        except Exception as error:  # a fault of ours must not cost the user a whole session
-            fault = VsopError(f"{type(error).__name__}: {error}", "this is a fault in vsop")
-            self._output.part("error", error_text(fault))
+        except (Exception, KeyboardInterrupt) as error:  # no fault may cost a whole session
+            _unlink_tracebacks(error)
+            if not isinstance(error, Exit):
+                self._output.part("error", _complaint(error))
+            return isinstance(error, KeyboardInterrupt)
         return False
+
+
+def _complaint(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "stopped"
+    if not isinstance(error, VsopError):
+        error = VsopError(f"{type(error).__name__}: {error}", "this is a fault in vsop")
+    return error_text(error)
+
+
+def _unlink_tracebacks(error: BaseException | None) -> None:
+    """Freed as one chain, that of a deep recursion would overflow the browser's stack."""
+    while error is not None:
+        chain = []
+        link, error.__traceback__ = error.__traceback__, None
+        while link is not None:
+            chain.append(link)
+            link = link.tb_next
+        while chain:
+            chain.pop().tb_next = None
+        error = error.__context__
 
 
 def _files() -> set[tuple[str, int]]:
