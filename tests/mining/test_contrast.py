@@ -121,3 +121,14 @@ def test_long_records_with_many_ties():
 def test_errors_name_the_cause(script, message):
     with pytest.raises(VsopError, match=message):
         Calculator().run(script)
+
+
+def test_classes_and_items_are_called_as_in_the_file(tmp_path):
+    lines = [f"{n},{'A1,Green tea,yes' if n % 2 else 'B2,Jam,no'}" for n in range(40)]
+    path = tmp_path / "orders.csv"
+    path.write_text("\n".join(["order,code,name,back", *lines]))
+    run = Calculator().run
+    run(f'load orders "{path}" item "code" basket "order" label "name" class "back" want "yes"')
+    title, header, row = run("contrast toward C_beta against C_alpha").splitlines()
+    assert title.startswith("Commoner in the others (20) than in back = yes (20)")
+    assert (header.split()[-1], row.split()[-1]) == ("label", "Jam")

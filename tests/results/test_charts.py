@@ -50,8 +50,14 @@ def test_changes_are_drawn_as_they_are_shown(tmp_path):
     drawn = texts(recommend(none, 3 * clerk), tmp_path)
     assert {"job: none → clerk", "weight", "For job=none"} <= set(drawn)
     drawn = texts(advise(none, 90 * clerk + 9 * none, 9 * clerk + 90 * none), tmp_path)
-    assert {"job: none → clerk", "after"} <= set(drawn)
-    assert "before" not in drawn  # on a scale of its own, it would look as high as after
+    assert {"job: none → clerk", "before", "after"} <= set(drawn)
+
+
+def test_descriptions_and_sizes_name_their_bars(tmp_path):
+    table = Table(("item", "score", "label"), [("85123A", 0.5, "White heart"), ("7", 0.1, None)])
+    table.chart = Chart(("item",), ("score",))
+    assert {"White heart", "7"} <= set(texts(table, tmp_path))
+    assert "size 2" in texts(Table(("size", "count"), [(1, 5), (2, 9)]), tmp_path)
 
 
 def test_lines_get_a_legend(tmp_path):
@@ -156,3 +162,22 @@ def test_many_records_show_how_their_chances_move(tmp_path):
     drawn = texts(table, tmp_path)
     assert {"before", "after", "target, 75%"} <= set(drawn)
     assert any("30 of 50 records" in text for text in drawn)
+
+
+def test_long_records_leave_room_for_their_changes(tmp_path):
+    records = [tuple(f"item {n} of {who}" for n in range(30)) for who in "aab"]
+    rows = [
+        (record, f"add 'x {n}' 'y z'; age: <9 → >=56", 0.2, 0.8) for n, record in enumerate(records)
+    ]
+    table = Table(("record", "change", "before", "after"), rows)
+    table.chart = Chart(("record", "change"), ("before", "after"), kind="change")
+    assert "record 2: add x 2, y z; age: <9 → ≥56" in texts(table, tmp_path)
+
+
+def test_predictions_for_many_users_are_counted_by_item(tmp_path):
+    rows = [(f"u{n}", item, 0.5) for n in range(33) for item in ("milk", f"rare {n % 3}")]
+    table = Table(("user", "item", "score"), rows)
+    table.chart = Chart(("user", "item"), ("score",))
+    assert {"milk", "33", "rare 2", "11", "users"} <= set(texts(table, tmp_path))
+    table.rows = rows[:2]
+    assert {"For user u0", "milk", "rare 0", "score"} <= set(texts(table, tmp_path))

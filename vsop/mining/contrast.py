@@ -92,9 +92,8 @@ def contrast(
     ]
     table = Table(COLUMNS, rows, universe.from_sets(row[0] for row in rows))
     bar = "" if all else f"p ≤ {Decimal(float(level)) / tests:.1e}"
-    table.title = (
-        f"{names[0]} ({totals[0]:,}) against {names[1]} ({totals[1]:,}){bar and ', at '}{bar}:"
-    )
+    first, second = (f"{name} ({total:,})" for name, total in zip(names, totals, strict=True))
+    table.title = f"Commoner in {first} than in {second}{bar and ', at '}{bar}:"
     for symbols, *_, twins in [row for row in found if row[-1]][:_MOST_NAMED]:
         more = f" and {len(twins) - _MOST_NAMED:,} more" * (len(twins) > _MOST_NAMED)
         same = ", ".join(map(text, twins[:_MOST_NAMED]))

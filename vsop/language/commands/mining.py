@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
@@ -132,10 +132,14 @@ def contrast(call: Call) -> Table:
         else:
             names.append(register)
             options[parameter] = call.workspace.class_named(register)
-    return contrast(names=(names[0], names[1]), **options)
+    in_file = dict(zip(("C_alpha", "C_beta"), call.workspace.class_names or (), strict=False))
+    wanted, others = (in_file.get(name, name) for name in names)
+    return contrast(names=(wanted, others), **options)
 
 
-def _miner(suffix: str, kind: str, counted: bool, summary: str) -> None:
+def _miner(
+    suffix: str, kind: Literal["all", "closed", "maximal"], counted: bool, summary: str
+) -> None:
     def run(value: Value, least: int) -> Value:
         return value.frequent(least, kind, counted=counted)
 

@@ -15,7 +15,7 @@ from vsop.results.charts.bars import MAX_BARS, bar_chart, paired_chart
 from vsop.results.charts.before_after import change_chart
 from vsop.results.charts.lines import line_chart
 from vsop.results.charts.rule_pictures import rule_chart
-from vsop.results.charts.wording import plain_title
+from vsop.results.charts.wording import unquoted
 from vsop.results.table import Chart, Table
 from vsop.results.writing import atomic_write
 
@@ -51,10 +51,12 @@ def write_chart(table: Table, path: str | Path) -> None:
 
     Without a chart, text and item sets label bars, and each column of numbers gets a panel.
     """
-    title, notes = plain_title(table.title), table.notes
+    title, notes = unquoted(table.title.removesuffix(":")), table.notes
     if table.display is not None and table.display.chart:
         table = table.display
     chart = table.chart or _guess(table)
+    if {"item", "label"} <= set(table.columns):
+        chart = chart._replace(names={row["item"]: row.label for row in table if row.label})
     # The empty set is a row of many tables, but no finding.
     named = [table.columns.index(column) for column in chart.labels]
     rows = [row for row in table.rows if not named or any(row[at] != () for at in named)]
@@ -85,4 +87,6 @@ def _guess(table: Table) -> Chart:
             measures.append(column)
     if table.rows and not measures:
         raise VsopError("the table has no numbers to draw", "write it to a .csv file")
+    if not labels and len(measures) > 1 and isinstance(table[0][measures[0]], int):
+        labels.append(measures.pop(0))  # such as a size, beside its count
     return Chart(tuple(labels), tuple(measures[:_MAX_PANELS]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -15,10 +16,13 @@ from vsop.results.charts.wording import number_text, wrapped
 from vsop.results.table import Chart, Table
 
 MAX_BARS = 40
+_MOST_COUNTED = 25
 
 
 def bar_chart(table: Table, chart: Chart) -> Figure:
     """A panel for each measure. A column `X_ci` gives the error bars of `X`."""
+    if len(table) > MAX_BARS and chart.labels[1:] and chart.labels[0] == "user":
+        table, chart = _by_users(table, chart)
     widths = [4.8 if len(chart.measures) == 1 else 2.6] * len(chart.measures)
     figure, panels, rows, places = labelled_rows(table, chart, MAX_BARS, widths, 0.3)
     for panel, measure in zip(panels, chart.measures, strict=True):
@@ -49,6 +53,7 @@ def paired_chart(table: Table, chart: Chart) -> Figure:
         bars = panel.barh(shifted, lengths, 0.14, color=colour, label=f" {name}")
         panel.bar_label(bars, texts, padding=3, fontsize=8, color="0.3")
     panel.margins(x=0.22)
+    panel.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=not chart.totals))
     if chart.totals:
         panel.xaxis.set_major_formatter(PercentFormatter(1))
         panel.set_xticks(
@@ -57,6 +62,18 @@ def paired_chart(table: Table, chart: Chart) -> Figure:
     panel.set_xlabel("share of the records of each class" if chart.totals else "records")
     panel.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
     return figure
+
+
+def _by_users(table: Table, chart: Chart) -> tuple[Table, Chart]:
+    """In place of a few of many users' rows: how many users get each item."""
+    user, item = map(table.columns.index, (chart.labels[0], chart.labels[-1]))
+    users = len({row[user] for row in table.rows})
+    if users == 1:
+        return table, chart
+    counts = Counter(row[item] for row in table.rows).most_common(_MOST_COUNTED)
+    title = f"The commonest suggestions to {users:,} users"
+    summary = Table((chart.labels[-1], "users"), counts, title=title)
+    return summary, chart._replace(labels=summary.columns[:1], measures=("users",))
 
 
 def _make_room(panel: Axes, values: Sequence[float], margin: float) -> None:

@@ -11,7 +11,7 @@ from vsop.results.charts.frame import BLUE, GREY, ORANGE, labelled_rows, numbers
 from vsop.results.table import Chart, Row, Table
 
 MAX_ARROWS = 30
-_BINS = [step / 20 for step in range(21)]
+_BINS = [step / 40 for step in range(41)]
 
 
 def change_chart(table: Table, chart: Chart) -> Figure:
@@ -66,9 +66,8 @@ def _spread(rows: list[Row], chart: Chart, title: str) -> Figure:
     figure = titled(8, 4.2, title, remark)
     panel = figure.subplots()
     afters = [row[before] if row[after] is None else row[after] for row in rows]
-    panel.hist(
-        [numbers(rows, before), afters], _BINS, color=[GREY, BLUE], label=["before", "after"]
-    )
+    for chances, colour, name in ((numbers(rows, before), GREY, "before"), (afters, BLUE, "after")):
+        panel.hist(chances, _BINS, histtype="stepfilled", fc=(colour, 0.45), ec=colour, label=name)
     panel.set_ylabel("records")
     panel.yaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     panel.grid(axis="y")
@@ -80,7 +79,7 @@ def _chance_axis(panel: Axes, chart: Chart, margin: float) -> None:
     if chart.target is not None:
         name = f"target, {100 * chart.target:.3g}%"
         panel.axvline(chart.target, color="0.3", linestyle="--", linewidth=1, label=name, zorder=1)
-    panel.set(xlim=(-margin, 1 + margin), xlabel="chance of the wanted class", xticks=_BINS[::5])
+    panel.set(xlim=(-margin, 1 + margin), xlabel="chance of the wanted class", xticks=_BINS[::10])
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     panel.legend(
         loc="lower right",

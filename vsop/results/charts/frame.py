@@ -69,8 +69,8 @@ def labelled_rows(
     heights = [max(least_height, 0.12 + LINE_HEIGHT * (label.count("\n") + 1)) for label in labels]
     places = [end - height / 2 for end, height in zip(accumulate(heights), heights, strict=True)]
     width = max(map(text_width, labels)) + sum(panel_widths) + 0.3
-    remark = "; ".join(filter(None, [heading, first_of(most, len(table), "rows")]))
-    figure = titled(width, sum(heights) + 0.75 + 0.3 * (chart.kind != "bars"), table.title, remark)
+    titles = table.title or heading, first_of(most, len(table), "rows")
+    figure = titled(width, sum(heights) + 0.75 + 0.3 * (chart.kind != "bars"), *titles)
     panels = list(figure.subplots(1, len(panel_widths), sharey=True, squeeze=False)[0])
     panels[0].set_yticks(places, labels)
     panels[0].set_ylim(sum(heights) + 0.05, -0.05)

@@ -21,7 +21,7 @@ def line_chart(table: Table, chart: Chart) -> Figure:
         series.setdefault(label, []).append(row)
     legend_width = max(map(text_width, series)) + 0.8 if chart.labels else 0
     width = 1.5 + 3.5 * len(chart.measures) + legend_width
-    figure = titled(width, max(3.6, 0.23 * len(series) + 0.8), table.title, heading)
+    figure = titled(width, max(3.6, 0.23 * len(series) + 0.8), table.title or heading)
     panels = figure.subplots(1, len(chart.measures), squeeze=False)[0]
     for panel, measure in zip(panels, chart.measures, strict=True):
         for index, (label, rows) in enumerate(series.items()):

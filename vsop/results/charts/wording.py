@@ -7,20 +7,21 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from vsop.algebra.names import printable, unquote
-from vsop.results.table import Chart, Row
+from vsop.algebra.names import integer_text, printable, unquote
+from vsop.results.table import Chart, Row, Table
 
 LABEL_WIDTH = 52  # in characters
 _MOST_LINES = 4
-_QUOTED_NAMES = re.compile(r"(?<!\S)'(?:[^']|'')+'(?=[\s,:]|$)")
+_QUOTED_NAMES = re.compile(r"(?<!\S)'(?:[^']|'')+'(?=[\s,:;]|$)")
+_CONTENTS = ("if", "then", "add", "del", "change", "item")  # the rest say whose they are
 _STARTS = {"then": "→ ", "add": "add ", "del": "remove "}  # what a column's text starts with
 _JOINTS = {"if": " ", "add": "; "}  # what follows it, if another column does
 
 
-def plain_title(title: str) -> str:
-    """A table's title without the quotes that a script needs."""
-    title = title.removesuffix(":").replace("' '", "', '")
-    return printable(_QUOTED_NAMES.sub(lambda match: unquote(match[0]), title))
+def unquoted(text: str) -> str:
+    """A sentence about items, without the quotes that a script needs."""
+    listed = text.replace("' '", "', '")
+    return printable(_QUOTED_NAMES.sub(lambda match: unquote(match[0]), listed))
 
 
 def item_text(name: str, chart: Chart) -> str:
@@ -48,7 +49,7 @@ def row_label(row: Row, columns: Sequence[str], chart: Chart, width: int = LABEL
     pieces: list[str] = []
     last = ""
     for column in columns:
-        if own := _pieces(row[column], chart):
+        if own := _pieces(column, row[column], chart):
             if pieces:
                 pieces[-1] += _JOINTS.get(last, ": ")
             pieces += [_STARTS.get(column, "") + own[0], *own[1:]]
@@ -59,20 +60,41 @@ def row_label(row: Row, columns: Sequence[str], chart: Chart, width: int = LABEL
 def row_labels(rows: Sequence[Row], chart: Chart) -> tuple[str, list[str]]:
     """A heading, and each row's label. A name that all rows share is in the heading alone."""
     shared = [
-        column
-        for column in chart.labels[:-1]
-        if not isinstance(rows[0][column], tuple) and len({row[column] for row in rows}) == 1
+        name
+        for name in chart.labels
+        if name not in _CONTENTS
+        and isinstance(rows[0][name], str | int | None)
+        and len({row[name] for row in rows}) == 1
     ]
-    columns = [column for column in chart.labels if column not in shared]
-    heading = ", ".join(f"{column} {row_label(rows[0], [column], chart)}" for column in shared)
-    return heading, [row_label(row, columns, chart) for row in rows]
+    if len(shared) == len(chart.labels):
+        shared = shared[:-1]
+    columns = [name for name in chart.labels if name not in shared]
+    heading = ", ".join(printable(f"{n} {rows[0][n]}") for n in shared if rows[0][n] is not None)
+    if "record" in columns:
+        rows = _with_short_records(rows, chart)
+    return heading and f"For {heading}", [row_label(row, columns, chart) for row in rows]
 
 
-def _pieces(cell: Any, chart: Chart) -> list[str]:
+def _with_short_records(rows: Sequence[Row], chart: Chart) -> Sequence[Row]:
+    """Records that would crowd out their changes get numbers instead."""
+    if not any("\n" in row_label(row, ["record"], chart) for row in rows):
+        return rows
+    records = list(dict.fromkeys(row["record"] for row in rows))
+    cells = [
+        row.as_dict() | {"record": f"record {records.index(row['record']) + 1}"} for row in rows
+    ]
+    return Table(rows[0].columns, (tuple(row.values()) for row in cells))
+
+
+def _pieces(column: str, cell: Any, chart: Chart) -> list[str]:
     if isinstance(cell, tuple):
         names = [item_text(name, chart) for name in cell]
         return [*(f"{name}, " for name in names[:-1]), *names[-1:]]
-    return [] if cell is None else re.split("(?<=; )", item_text(str(cell), chart))
+    if column == "change":
+        return re.split("(?<=; )", unquoted(cell).replace(" >=", " ≥"))
+    if isinstance(cell, int):
+        return [f"{column} {integer_text(cell)}"]
+    return [] if cell is None else [item_text(str(cell), chart)]
 
 
 def number_text(number: float) -> str:
