@@ -11,15 +11,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
 
-from vsop.algebra.measured import Measured
+from vsop.algebra.filterable import Filterable, relation_code
+from vsop.algebra.filterable import Relation as Relation
 from vsop.algebra.plain_format import preview
 from vsop.algebra.symbols import Attachment, SymbolRecord, SymbolTable
 from vsop.errors import VsopError
-from vsop.kernel.ops import containment, filters, measures, products, terms, termwise
-from vsop.kernel.ops.termwise import RELATIONS, Rule
+from vsop.kernel.ops import filters, measures, products, terms, termwise
+from vsop.kernel.ops.termwise import Rule
 from vsop.kernel.store.diagram import Diagram, flatten
 from vsop.kernel.store.manager import Root, is_operand
-from vsop.limits import MAX_EXPONENT, MAX_SYMBOLS, MAX_WEIGHT_BITS
+from vsop.limits import MAX_EXPONENT, MAX_WEIGHT_BITS
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -28,20 +29,12 @@ if TYPE_CHECKING:
 Operand: TypeAlias = "Value | int"
 Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
 PatternKind = Literal["all", "closed", "maximal"]
-Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
 
 # Looking one of these up in `Rule` takes a third as long as a small operation.
 _ADD, _SUBTRACT, _UNION, _KEEP = map(int, (Rule.ADD, Rule.SUBTRACT, Rule.UNION, Rule.KEEP))
 
 
-def relation_code(relation: str) -> int:
-    """The kernel's code for a comparison."""
-    if relation not in RELATIONS:
-        raise VsopError(f"{relation!r} is not a comparison", f"use one of {' '.join(RELATIONS)}")
-    return RELATIONS[relation]
-
-
-class Value(Measured):
+class Value(Filterable):
     """Gives every term, a set of symbols, an integer weight; a term of weight 0 is absent.
 
     Values are immutable, and every count and weight is exact. An integer stands for the empty
@@ -59,9 +52,6 @@ class Value(Measured):
     __reversed__ = None
     _hash: int
     universe: Universe
-
-    def _combine(self, rule: int, other: Operand) -> Value:
-        return self._apply(termwise.combine, rule, self.root, self._root(other))
 
     def _divisor(self, other: Operand) -> Root:
         root = self._root(other)
@@ -272,10 +262,6 @@ class Value(Measured):
 
     # Weights
 
-    def unweighted(self) -> Value:
-        """The terms at weight 1."""
-        return self._apply(termwise.plain, self.root)
-
     def digit(self, place: int) -> Value:
         """The terms whose weight has a 1 at this place in base -2, at weight 1."""
         if operator.index(place) < 0:
@@ -291,24 +277,7 @@ class Value(Measured):
         roots = self.root.digits or self.universe.manager.apply_many(digits_of, self.root)
         return [Value(self.universe, root) for root in roots] or [self]
 
-    # Filters, which keep the weights
-
-    def where_weight(self, relation: Relation, weight: int) -> Value:
-        """The terms whose weight stands in `relation` to `weight`."""
-        rule = Rule.FILTER + relation_code(relation)
-        return self._apply(termwise.with_weight, rule, self.root, operator.index(weight))
-
-    def where_size(self, relation: Relation, size: int) -> Value:
-        """The terms whose number of symbols stands in `relation` to `size`."""
-        size = max(-1, min(operator.index(size), MAX_SYMBOLS + 1))
-        return self._apply(filters.by_size, relation_code(relation), self.root, size)
-
-    def where_cost(self, relation: Relation, bound: Decimal | float | str) -> Value:
-        """The terms whose symbols' costs, summed exactly, stand in `relation` to `bound`."""
-        from vsop.algebra.costs import where_cost
-
-        relation_code(relation)
-        return where_cost(self, relation, bound)
+    # Filters that need a universe
 
     def where_sum(self, weights: Value, relation: Relation, bound: Decimal | float | str) -> Value:
         """Like `where_cost`, with the symbols' weights in a value such as `3 * a + 5 * b`."""
@@ -316,42 +285,6 @@ class Value(Measured):
 
         relation_code(relation)
         return where_sum(self, self.universe.value(weights), relation, bound)
-
-    def permit_sym(self, size: int) -> Value:
-        """The terms of at most `size` symbols; a negative size counts as 0."""
-        return self.where_size("<=", max(size, 0))
-
-    def keep(self, other: Operand) -> Value:
-        """The terms that `other` has too."""
-        return self._combine(Rule.KEEP, other)
-
-    def without(self, other: Operand) -> Value:
-        """The terms that `other` lacks."""
-        return self._combine(Rule.DROP, other)
-
-    def restrict(self, other: Operand) -> Value:
-        """The terms that contain some term of `other`."""
-        return self._apply(filters.supersets, True, self.root, self._root(other))
-
-    def non_sup(self, other: Operand) -> Value:
-        """The terms that contain no term of `other`."""
-        return self._apply(filters.supersets, False, self.root, self._root(other))
-
-    def permit(self, other: Operand) -> Value:
-        """The terms inside some term of `other`."""
-        return self._apply(containment.inside, True, self.root, self._root(other))
-
-    def non_sub(self, other: Operand) -> Value:
-        """The terms inside no term of `other`."""
-        return self._apply(containment.inside, False, self.root, self._root(other))
-
-    def minimal(self) -> Value:
-        """The terms that contain no other term."""
-        return self._apply(filters.minimal, self.root)
-
-    def maximal(self) -> Value:
-        """The terms inside no other term."""
-        return self._apply(containment.outermost, self.root)
 
     def onset(self, symbols: Symbols) -> Value:
         """The terms that hold the symbols, which stay in them."""
