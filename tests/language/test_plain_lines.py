@@ -4,7 +4,6 @@ import pytest
 
 from vsop import Calculator, VsopError
 from vsop.language.syntax import lexer, plain_lines
-from vsop.language.syntax.tree import Line
 
 START = "symbol a b [p q] x1; A = a + 2 p; B = 3; def Inc(F) do return F + 1 end\n"
 OPERANDS = ["a", "b", "p", "q", "x1", "new", "A", "B", "2", "0", "07", "3 a", "a b", "p q", "-a"]
@@ -24,7 +23,19 @@ JOINTS = [
     " == ",
     " > ",
 ]
-ODD = [*"()()';#\\=?^|\t_", "'a'", "0x1f", "2a", ".Count", ".Restrict(a + b)", "Inc(a + b)", "Z"]
+ODD = [
+    *"()()';#\\=?^|\t_",
+    "'a'",
+    "0x1f",
+    "1x1f",
+    "0b1",
+    "0b2",
+    "2a",
+    ".Count",
+    ".Restrict(a + b)",
+    "Inc(a + b)",
+    "Z",
+]
 ODD += ["row", "not", "print", "Lcm", "**", '"t"', "9" * 40, "; B = ", "é", "[1]", ","]
 HEADS = ["A = A + ", "A = A - ", "A = A + ", "A = ", "B=B+", "print ", "? /count ", "", "symbol "]
 
@@ -62,10 +73,10 @@ def test_random_scripts(rng, monkeypatch, capsys):
 
 
 def test_a_sum_is_one_token_and_a_run_of_additions_one_statement():
-    line = Line("", 1, "F = F (1 + 2 a b) + c - d; print /count F  # so")
-    first, second = plain_lines.plain_statements(line, lambda name: False)
-    assert first.texts == ["F", "=", "F", "(", "1 + 2 a b", ")", "+", "c - d"]
-    assert second.texts == ["print", "/count", "F"]
+    line = "F = F (1 + 2 a b) + c - d; print /count F  # so"
+    first, second = plain_lines.plain_statements("", 1, line, (), lambda name: False)
+    assert first.texts == ("F", "=", "F", "(", "1 + 2 a b", ")", "+", "c - d")
+    assert second.texts == ("print", "/count", "F")
     statements = list(lexer.Lexer("").statements(["A = A + a b"] * 500, {"a", "b"}))
     assert len(statements) == lexer.SHORT_SCRIPT + 1
 
@@ -78,3 +89,8 @@ def test_an_error_late_in_a_long_script_has_its_place(line, marked):
         Calculator().run("A = 0\n" + "A = A + a b\n" * 100 + line)
     place = caught.value.place
     assert (place.number, place.column, place.width) == (102, line.index(marked), len(marked))
+
+
+def test_lines_that_differ_in_their_digits_alone_may_still_read_differently():
+    lines = "print 1b1\nprint 0b1\nprint 0b2\nprint 2b3"
+    assert Calculator().run("\n" * 60 + lines) == " b1\n 1\n 0\n 2 b3\n"

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import vsop
 from vsop import Calculator, VsopError
 from vsop.language.run import control, scope
 from vsop.limits import MAX_CALL_DEPTH
@@ -224,6 +225,20 @@ def test_settings_fill_in_any_text(tmp_path):
     assert run('print "${Day}"') == "${Day}"  # as in VSOP
     with pytest.raises(VsopError, match="cannot be set"):
         calculator.set("a b", "")
+
+
+def test_functions_and_indexed_registers_are_listed_saved_and_restored(tmp_path):
+    calculator = Calculator()
+    file = tmp_path / "work.vsopz"
+    calculator.run(f"X = 1; {FIB}symbol 'b]' a; R[1, -2] = a; R[a 'b]'] = 2; save \"{file}\"")
+    assert [row[0] for row in calculator.vars().rows] == ["X", "R[1, -2]", "R[a 'b]']", "Fib(N)"]
+    assert run(f"restore \"{file}\"; Fib(10) R[1, -2] R['b]' a]") == "110 a"
+
+
+def test_a_stored_text_that_is_more_than_a_def_is_never_run(tmp_path):
+    file = tmp_path / "work.vsopz"
+    vsop.save(file, {}, functions={"F": "def F() do return 1 end; print 2"})
+    assert "damaged" in failure(f'restore "{file}"; F()').message
 
 
 @pytest.mark.parametrize("writing", ['save "{}"', 'vars into "{}"', 'print /export "{}" a'])

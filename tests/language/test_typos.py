@@ -137,6 +137,10 @@ def test_a_misspelt_item_is_refused_anywhere_once_data_is_loaded(tmp_path):
     calculator.run(f'T = load table "{tmp_path}/t.csv"')
     assert_refused(calculator, "D = 'job=cok'", "'job=cok'", "did you mean 'job=cook'?")
     assert_refused(calculator, "print T.Restrict('age=22')", "'age=22'", "did you mean 'age")
+    assert_refused(calculator, "D = 'agee=22'", "'agee=22'", 'did you mean "age"?')
+    assert_refused(calculator, "recommend 'years=22' from T", "'years=22'", 'no column "years"')
+    assert_refused(calculator, "recommend cook 'age=22' from T", "cook", "did you mean 'job=cook'?")
+    assert_refused(calculator, "recommend row1 from T", "row1", "row 7")
     calculator.run("D = 'Job=Cook' 'age=22'; assert D == row 23")
     assert calculator.run("recommend 'age=22' from T") == calculator.run(
         "recommend D / 'job=cook' from T"

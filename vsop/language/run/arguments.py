@@ -220,7 +220,13 @@ class Argument:
                 f"{self.source} is the number {value}, not a set of items",
                 "write row 7 for a row, and {50, 9} for items that are named by numbers",
             )
-        for name in universe.names[known + 1 :][:5]:
+        new = universe.names[known + 1 :]
+        if new and self.workspace.data is not None and set(value.support()) <= set(new):
+            hint = (
+                'a loaded record is written row 7 or row "id"; new items are declared with symbol'
+            )
+            raise VsopError(f"{printable(self.source)} has no item that is known", hint)
+        for name in new[:5]:
             near = suggestion(quote(name), map(quote, universe.names[1 : known + 1]))
             self.workspace.output.note(f"{quote(name)} is a new item{near and ': '}{near}")
         del evaluator.new_names[noted:]

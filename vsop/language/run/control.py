@@ -230,7 +230,7 @@ class Executor(Statements):
             self.statement, self.texts = statement, statement.texts
             self.own = dict(zip(parameters, arguments))  # noqa: B905 - counted above
             self.counters, self.new_name = (), NewName.DECLARED
-            if self._depth == 2:
+            if self._depth == 1:
                 limit = sys.getrecursionlimit()
                 sys.setrecursionlimit(limit + _FRAMES_PER_CALL * MAX_CALL_DEPTH)
             return self._returned if self._block(tree.children[-2]) else None

@@ -76,7 +76,7 @@ class Interpreter:
         """The `def` that a function's text spells."""
         lexer = Lexer(definition.source, self.declared, definition.line)
         match list(lexer.statements(definition.text.split("\n"))):
-            case [statement] if statement.texts[:2] == ["def", name]:
+            case [statement] if statement.tree.type == "definition" and statement.texts[1] == name:
                 return statement
         raise VsopError(f"the function {name} in {definition.source} is damaged")
 

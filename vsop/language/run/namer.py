@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from vsop.algebra.names import integer_text, quote, unquote
 from vsop.algebra.value import Value
-from vsop.errors import VsopError
+from vsop.errors import SLIP, VsopError, nearest
 from vsop.language.run.scope import Scope
 from vsop.language.run.typos import misspelt, stray_words, unknown_item
 from vsop.language.syntax.tree import Tree
@@ -108,10 +108,22 @@ class Namer(Scope, ABC):
 
     def _check_spelling(self, name: str, older: int, *, bare: bool) -> None:
         """Looks among the `older` first symbols: one statement may bring in `left` and `lift`."""
-        if self.workspace.data is not None or self.new_name is not NewName.DECLARED:
-            meant = misspelt(name, self.universe)
+        asked_about = self.new_name is not NewName.DECLARED
+        if self.workspace.data is not None or asked_about:
+            meant = misspelt(name, self.universe) or self._in_some_column(name, asked_about)
             if meant and self.universe.numbers[meant] <= older:
                 self.slip(unknown_item(name, self.universe.spell(meant), bare=bare))
+
+    def _in_some_column(self, name: str, asked_about: bool) -> str | None:
+        """`job=cook` for `cook`. A name such as `agee=22` must have a column that exists."""
+        columns = self.workspace.columns()
+        column, sign, _ = name.partition("=")
+        stray = sign and self.universe.group(name) is None
+        if stray and (near := nearest(column, columns, 0 if asked_about else SLIP)):
+            hint = f'did you mean "{near}"? If not, declare it first: symbol {quote(name)}'
+            raise VsopError(f'there is no column "{column}"', hint)
+        items = (f"{column}={name}" for column in columns if asked_about)
+        return next((item for item in items if item in self.universe), None)
 
     def value_where(self, new_name: NewName, node: Tree) -> Value:
         """The value of an expression, with this rule for new names unless a stricter one holds."""

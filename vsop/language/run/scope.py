@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -30,7 +30,7 @@ class Scope:
     """
 
     statement: Statement
-    texts: list[str]
+    texts: Sequence[str]
 
     def __init__(self, workspace: Workspace, settings: Mapping[str, str]) -> None:
         self.workspace = workspace

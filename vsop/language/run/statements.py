@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar
 
 from vsop.algebra.names import integer_text, printable
@@ -16,6 +15,15 @@ from vsop.language.run.call import Call, Runner
 from vsop.language.run.expressions import NOTED, NUMERIC, REFUSED, WHOLE, Evaluator
 from vsop.language.run.scope import Result
 from vsop.language.syntax.tree import Tree
+
+
+def _with_line_end(pieces: Iterator[str]) -> Iterator[str]:
+    """The line end joins the last piece, so that a short value is one write."""
+    last = next(pieces)
+    for piece in pieces:
+        yield last
+        last = piece
+    yield last + "\n"
 
 
 class Statements(Evaluator):
@@ -102,7 +110,7 @@ class Statements(Evaluator):
         """`print [/switch] expression`."""
         parts = node.children[1:]
         if len(parts) == 1:
-            self._write(chain(plain_text(self._value(parts[0], NOTED)), "\n"))
+            self._write(_with_line_end(plain_text(self._value(parts[0], NOTED))))
         else:
             self._write(self._switch(parts[0]).run(self._value(parts[1], NOTED)))
 

@@ -31,7 +31,7 @@ _NO_COMMENT = r"""(?:[^"'#]+|"[^"]*"|'[^']*')*+"""
 
 
 @cache
-def _short_cut() -> Callable[[Line, Callable[[str], bool]], list[Statement] | None]:
+def _short_cut() -> Callable[..., list[Statement] | None]:
     from vsop.language.syntax.plain_lines import plain_statements
 
     return plain_statements
@@ -126,8 +126,10 @@ class Lexer(Context):
 
     def _read(self, text: str, joints: tuple[int, ...] = ()) -> Iterable[Statement]:
         if (self._number >= SHORT_SCRIPT or len(text) > SHORT_LINE) and not self.tokens:
-            line = Line(self._source, self._number + 1, text, joints)
-            if (statements := _short_cut()(line, self._is_function)) is not None:
+            statements = _short_cut()(
+                self._source, self._number + 1, text, joints, self._is_function
+            )
+            if statements is not None:
                 self._number += 1 + len(joints)
                 return statements
         return map(self._parse, self.feed(text, joints))

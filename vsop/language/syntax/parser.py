@@ -67,7 +67,7 @@ def parse(tokens: list[Token], doubts: Sequence[VsopError] = ()) -> Statement:
     """The statement that the tokens spell. If they spell none, a doubt is the likely cause."""
     kinds, texts, *_ = zip(*tokens, strict=True)
     if tree := tree_of(kinds):
-        return Statement(tree, [*texts], tokens, doubts)
+        return Statement(tree, texts, tokens, doubts)
     if doubts:
         raise doubts[0]
     from vsop.language.syntax.slips import syntax_error

@@ -7,10 +7,11 @@ Such a line is cut into tokens by one regular expression, and a sum that is writ
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
 from functools import cache, lru_cache, partial
-from itertools import pairwise
-from typing import Any
+from itertools import accumulate, pairwise
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from vsop.language.registry import FUNCTIONS, METHODS
 from vsop.language.syntax.parser import tree_of
@@ -20,9 +21,8 @@ from vsop.language.syntax.tree import Line, Statement, Token, Tree
 from vsop.language.syntax.words import keywords
 from vsop.limits import MAX_NESTING
 
-_Test = Callable[[str], bool]
-
 MOST_HELD = 4000  # lines
+_MOST_LAYOUTS = 5000
 
 _KINDS = (
     *("NAMES", "REGISTER", "SIGN", "ASSIGN", "INTEGER", "MULTIPLY", "QUOTED", "OPEN", "CLOSE"),
@@ -69,60 +69,98 @@ class _Kinds(dict[str, str | None]):
 _kind_of = _Kinds().__getitem__
 
 
-@lru_cache(maxsize=1024)
-def _shape(kinds: tuple[Any, ...]) -> tuple[Tree | None, tuple[int, ...]]:
-    """The tree, and the places of the registers that would be calls if they named functions."""
-    pairs = [*pairwise(kinds)]
-    if None in kinds or ("NAMES", "METHOD") in pairs or ("NAMES", "METHOD_CALL") in pairs:
-        return None, ()  # a method belongs to the last name of a run alone
-    calls = (place for place, pair in enumerate(pairs) if pair == ("REGISTER", "OPEN"))
-    return tree_of(kinds), tuple(calls)
+class _Layout(NamedTuple):
+    """Where the tokens of a plain statement stand in its line.
+
+    Attributes:
+        calls: The places of the registers that would be calls if they named functions.
+    """
+
+    tree: Tree
+    kinds: tuple[str, ...]
+    spans: list[slice]
+    texts: Callable[[str], Sequence[str]]
+    calls: list[int]
+
+    def tokens(self, *line: Any) -> list[Token]:
+        whole = Line(*line)
+        spans = zip(self.kinds, self.spans, strict=True)
+        return [Token(kind, whole.text[span], whole, span.start) for kind, span in spans]
 
 
-def _tokens(line: Line, kinds: tuple[str, ...], texts: list[str], column: int) -> list[Token]:
-    tokens = []
-    for kind, text in zip(kinds, texts, strict=True):
-        column = max(column, line.text.find(text, column))
-        tokens.append(Token(kind, text[: len(line.text) - column], line, column))
-        column += len(tokens[-1].text)
-    return tokens
-
-
-def _statement(line: Line, text: str, column: int, is_function: _Test) -> Statement | None:
-    first: tuple[str, ...] = ()
-    texts: list[str] = []
+def _layout(text: str, column: int) -> _Layout | None:
+    """Of one statement, which starts at this column."""
+    kinds: tuple[Any, ...] = ()
+    spans = []
     if found := _FIRST_WORD(text):
-        texts = [word for word in found.groups() if word]
-        first = ("SYMBOL",) if found[3] else ("PRINT", "SWITCH")[: len(texts)]
-        text = text[found.end() :]
         if found[3] and "(" in text:
             return None
+        spans = [slice(column + a, column + b) for a, b in map(found.span, (1, 2, 3)) if b > 0]
+        kinds = ("SYMBOL",) if found[3] else ("PRINT", "SWITCH")[: len(spans)]
+        text, column = text[found.end() :], column + found.end()
     pieces = _split()(text)
     if "".join(pieces[::2]).strip(" \t"):
         return None
-    kinds: tuple[Any, ...] = (*first, *map(_kind_of, pieces[1::2]))
-    texts += pieces[1::2]
+    kinds += tuple(map(_kind_of, pieces[1::2]))
     tree, calls = _shape(kinds) if len(kinds) < 256 else _shape.__wrapped__(kinds)
-    if tree is None or (calls and any(is_function(texts[place]) for place in calls)):
+    if tree is None:
         return None
-    return Statement(tree, texts, partial(_tokens, line, kinds, texts, column))
+    ends = [*accumulate(map(len, pieces), initial=column)]
+    spans += map(slice, ends[1::2], ends[2::2])
+    texts = itemgetter(*spans) if len(spans) > 1 else lambda line: (line[spans[0]],)
+    return _Layout(tree, kinds, spans, texts, calls)
 
 
-def plain_statements(line: Line, is_function: _Test) -> list[Statement] | None:
-    """The statements of a plain line; None for any other line."""
-    text = line.text
-    if len(text) > MAX_NESTING and text.count("(") > MAX_NESTING:
+@lru_cache(maxsize=1024)
+def _shape(kinds: tuple[Any, ...]) -> tuple[Tree | None, list[int]]:
+    pairs = [*pairwise(kinds)]
+    if None in kinds or ("NAMES", "METHOD") in pairs or ("NAMES", "METHOD_CALL") in pairs:
+        return None, []  # a method belongs to the last name of a run alone
+    return tree_of(kinds), [at for at, pair in enumerate(pairs) if pair == ("REGISTER", "OPEN")]
+
+
+def _layouts(text: str) -> list[_Layout] | None:
+    """Of each statement of a plain line; None for any other line."""
+    if text.count("(") > MAX_NESTING:
         return None
-    if "'" in text or '"' in text or not (";" in text or "#" in text):
-        statement = _statement(line, text, 0, is_function)
-        return None if statement is None else [statement]
-    statements, column = [], 0
-    for piece in text.partition("#")[0].split(";"):
+    pieces = [text] if "'" in text or '"' in text else text.partition("#")[0].split(";")
+    layouts, column = [], 0
+    for piece in pieces:
         if piece.strip(" \t"):
-            if (statement := _statement(line, piece, column, is_function)) is None:
+            if (layout := _layout(piece, column)) is None:
                 return None
-            statements.append(statement)
+            layouts.append(layout)
         column += len(piece) + 1
+    return layouts
+
+
+# Generated lines mostly differ in their digits alone, and then their tokens stand alike.
+_known_layouts: dict[str, list[_Layout] | None] = {}
+_ALIKE = str.maketrans("023456789", "1" * 9)
+_OTHER_BASE = re.compile("0[xXbB]").search  # there the digits decide where a number ends
+
+
+def plain_statements(
+    source: str, number: int, text: str, joints: tuple[int, ...], is_function: Callable[[str], bool]
+) -> list[Statement] | None:
+    """The statements of a plain line, which is given as the fields of a `Line`; else None."""
+    if len(text) > 200 or _OTHER_BASE(text):
+        layouts = _layouts(text)
+    elif (key := text.translate(_ALIKE)) in _known_layouts:
+        layouts = _known_layouts[key]
+    else:
+        layouts = _layouts(text)
+        if len(_known_layouts) < _MOST_LAYOUTS:
+            _known_layouts[key] = layouts
+    if layouts is None:
+        return None
+    statements = []
+    for layout in layouts:
+        texts = layout.texts(text)
+        if layout.calls and any(is_function(texts[place]) for place in layout.calls):
+            return None
+        tokens = partial(layout.tokens, source, number, text, joints)
+        statements.append(Statement(layout.tree, texts, tokens))
     return statements
 
 
@@ -156,8 +194,10 @@ class Additions:
             return None
         names = {word for word in set(sum_words(terms)) if word[0].islower()}
         if keywords().isdisjoint(names) and all(word in symbols for word in names):
-            kinds, texts = ("REGISTER", "ASSIGN", "REGISTER", "SIGN", "SUM"), [name, "=", name]
-            texts += ["+", terms]
-            tree: Any = tree_of(kinds)
-            return Statement(tree, texts, _tokens(Line(source, number, first), kinds, texts, 0))
+            # An error is about the register or about all terms, so it marks the first line.
+            kinds = ("REGISTER", "ASSIGN", "REGISTER", "SIGN", "SUM")
+            line, tree = Line(source, number, first), tree_of(kinds)
+            assert tree is not None
+            tokens = [Token(kind, first, line, 0) for kind in kinds]
+            return Statement(tree, (name, "=", name, "+", terms), tokens)
         return None

@@ -84,7 +84,7 @@ class Statement:
     def __init__(
         self,
         tree: Tree,
-        texts: list[str],
+        texts: Sequence[str],
         tokens: list[Token] | Callable[[], list[Token]],
         doubts: Sequence[VsopError] = (),
     ) -> None:
