@@ -1,7 +1,7 @@
 """Generates the example data: `python examples/make_shop.py [FOLDER]`.
 
-Nothing in it is real. The shop's customers have habits for a model to find, and the loans follow
-a known rule with noise. Only `random()` is drawn on, since its sequence for a seed is the same in
+Nothing in it is real. The shop's customers have habits for a model to find, and the loans and
+the subscribers follow known rules with noise. Only `random()` is drawn on, since its sequence for a seed is the same in
 every Python release.
 """
 
@@ -9,6 +9,7 @@ import csv
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
+from math import exp
 from pathlib import Path
 from random import Random
 from typing import TypeVar
@@ -49,6 +50,14 @@ LOAN_EFFECTS = {
     "savings": {"none": -1.4, "some": 0.2, "plenty": 1.6},
     "purpose": {"car": 0.2, "furniture": 0.2, "education": 0.0, "holiday": -0.8},
     "guarantor": {"no": -0.4, "yes": 1.2},
+}
+# Likewise for the log odds that a subscriber stays. Without internet, there is no support.
+STAYING_EFFECTS = {
+    "region": {"north": 0.0, "south": 0.0, "west": 0.0},
+    "contract": {"monthly": -1.0, "one year": 0.4, "two years": 1.3},
+    "payment": {"invoice": -0.8, "card": 0.3, "direct debit": 0.5},
+    "internet": {"none": 0.6, "copper": 0.2, "fibre": -0.6},
+    "support": {"basic": -0.5, "premium": 0.6},
 }
 # fmt: on
 
@@ -91,6 +100,18 @@ def loans(random: Random) -> Iterator[list[object]]:
         yield [age, amount, months, *values.values(), "repaid" if score > noise else "default"]
 
 
+def subscribers(random: Random) -> Iterator[list[object]]:
+    """A phone company's customers, and whether each stayed."""
+    for number in range(1, 2001):
+        months = pick(random, range(1, 73))
+        values = {column: pick(random, list(known)) for column, known in STAYING_EFFECTS.items()}
+        if values["internet"] == "none":
+            values["support"] = "no internet"
+        score = months / 40 + sum(STAYING_EFFECTS[c].get(value, 0) for c, value in values.items())
+        stays = random.random() < 1 / (1 + exp(-score))
+        yield [f"c-{number:04}", months, *values.values(), "stayed" if stays else "left"]
+
+
 def write(path: Path, rows: Iterable[Sequence[object]]) -> None:
     """Write CSV with the same bytes on every system."""
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -98,7 +119,7 @@ def write(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
 
 def main(folder: Path) -> None:
-    """Write `orders.csv`, `baskets.csv` and `loans.csv`."""
+    """Write `orders.csv`, `baskets.csv`, `loans.csv` and `subscribers.csv`."""
     folder.mkdir(parents=True, exist_ok=True)
     history = sorted(visits(Random(1)))
     purchases = [
@@ -110,6 +131,8 @@ def main(folder: Path) -> None:
     write(folder / "baskets.csv", [basket for _, _, basket in history])
     header = ["age", "amount", "months", *LOAN_EFFECTS, "outcome"]
     write(folder / "loans.csv", [header, *loans(Random(2))])
+    header = ["customer", "months", *STAYING_EFFECTS, "status"]
+    write(folder / "subscribers.csv", [header, *subscribers(Random(3))])
 
 
 if __name__ == "__main__":

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.decimals import exact_sum
@@ -106,8 +108,7 @@ class Advice(Table):
         return changes.displayed(Table(self.columns, rows), self._universe, self._is_many, chart)
 
     def _cells(self, column: str) -> Iterable[Any]:
-        at = self.columns.index(column)
-        return (row[at] for row in self.rows)
+        return map(itemgetter(self.columns.index(column)), self.rows)
 
     def _evidence(self, added: Names, deleted: Names, *, brief: bool) -> str:
         """Such as `job=none 12:80 → job=clerk 95:31; milk 70:4`, or briefly without `job=`."""
@@ -129,11 +130,11 @@ class Advice(Table):
 
     def _summary(self, batch: Batch, outcomes: list[Outcome]) -> list[str]:
         """How the records fare, unless there is one and its rows reach the target."""
-        there, reaching, stuck, short = (
-            batch.total([(o.reached, bool(o.suggestions)) == (reached, any_) for o in outcomes])
-            for reached in (True, False)
-            for any_ in (False, True)
-        )
+        fates: Counter[tuple[bool, bool]] = Counter()
+        for outcome, copies in zip(outcomes, batch.copies, strict=True):
+            fates[outcome.reached, bool(outcome.suggestions)] += copies
+        there, reaching = fates[True, False], fates[True, True]
+        stuck, short = fates[False, False], fates[False, True]
         if batch.is_many:
             return [
                 f"of {batch.text(self._universe)}, {there:,} already meet the target, {reaching:,} "

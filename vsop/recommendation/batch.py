@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 from vsop.algebra.value import Universe, Value
@@ -21,10 +23,12 @@ class Batch(NamedTuple):
 
     Attributes:
         distinct: The records, each once.
+        copies: How often each was given.
         ids: If the records came with ids, each with its place in `distinct`.
     """
 
     distinct: list[Names]
+    copies: list[int]
     ids: list[tuple[str, int]] | None = None
 
     @property
@@ -43,7 +47,7 @@ class Batch(NamedTuple):
 
     def total(self, amounts: Sequence[int]) -> int:
         """The sum over all records of an amount that is given for each distinct one."""
-        return sum(amounts if self.ids is None else (amounts[place] for _, place in self.ids))
+        return sum(map(mul, amounts, self.copies))
 
     def spread(self, rows: Sequence[list[tuple[Any, ...]]]) -> list[tuple[Any, ...]]:
         """The rows of all records, from those of each distinct one."""
@@ -66,7 +70,8 @@ class Batch(NamedTuple):
 def batch_of(universe: Universe, given: RecordsGiven) -> Batch:
     """Reads records. The caller holds the manager's lock for as long as their order matters."""
     if isinstance(given, Value):
-        return Batch(_terms(universe.value(given)))
+        terms = _terms(universe.value(given))
+        return Batch(terms, [1] * len(terms))
     slip = VsopError("a record must be a value", "make one with Universe.term, or give (id, items)")
     if not isinstance(given, Iterable):
         raise slip
@@ -85,7 +90,8 @@ def batch_of(universe: Universe, given: RecordsGiven) -> Batch:
         universe.symbols(items.values())
         distinct = [[items.get(name, name) for name in names] for names in places]
     in_order = sorter(universe, set().union(*distinct))
-    return Batch([in_order(set(names)) for names in distinct], ids)
+    copies = list(Counter(place for _, place in ids).values())
+    return Batch([in_order(set(names)) for names in distinct], copies, ids)
 
 
 def sorter(universe: Universe, names: Iterable[str]) -> Callable[[Iterable[str]], Names]:

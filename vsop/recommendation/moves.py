@@ -109,7 +109,7 @@ class Moves:
         marks[self._numbered(self._rules.kept)] |= KEPT
         marks[self._numbered(words.intersection(self._names))] |= WORD
         marks[list(self._columns.values())] |= COLUMN
-        places, least_steps, most_steps = self._steps()
+        places, least_steps, most_steps = self._steps(weights)
 
         # Any slot but a column may be emptied, if some record has it filled.
         addable = np.array(self._numbered(filter(self._may_add, self._score.coefficients)), int)
@@ -152,8 +152,12 @@ class Moves:
         is_unknown = column is not None and name[len(column) + 1 :].casefold() in UNKNOWN_VALUES
         return self._rules.may_add(name) and not is_unknown
 
-    def _steps(self) -> tuple[Any, Any, Any]:
-        """By item its place in its column's order; by slot, how far down and up it may move."""
+    def _steps(self, weights: Any) -> tuple[Any, Any, Any]:
+        """By item its place in its column; by slot, how far down and up it may move.
+
+        A column with no order has no limits, and its values are placed by their weights. So a
+        value that is enough comes before one that is more than enough.
+        """
         pace, count = self.pace, len(self._names)
         places, least, most = np.full((3, count), [[-1], [-FREE], [FREE]], np.int32)
         for column, slot in self._columns.items():
@@ -164,6 +168,10 @@ class Moves:
                 far = FREE if pace.steps is None else min(pace.steps, FREE - 1)
                 least[slot] = 0 if column in pace.up else -far
                 most[slot] = 0 if column in pace.down else far
+            else:
+                members = self._numbered(self._universe.groups[column])
+                scored = sorted(weights[n] for n in members if weights[n])
+                places[members] = np.searchsorted(scored, weights[members])
         return places, least, most
 
     def _costs(self) -> tuple[Any, Any, float]:

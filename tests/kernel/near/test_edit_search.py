@@ -103,6 +103,12 @@ class World:
         def gain(old, new):
             return score.coefficients.get(new, 0) - score.coefficients.get(old, 0)
 
+        def distance(old, new):
+            """In a column's order, or else in that of its weights."""
+            column = COLUMNS.get((old or new).partition("=")[0], [])
+            order = list(PLACES) if new in PLACES else sorted(column, key=score.coefficients.get)
+            return abs(order.index(new) - order.index(old)) if old in order else 1
+
         for chosen in product(*self.moves(record, o)):
             result = frozenset(new for _, new in chosen if new)
             added, deleted = result - record, record - result
@@ -131,7 +137,7 @@ class World:
                     and {new or f"~{old}", move[0] or f"~{move[1]}"} in self.clashes
                 ]
             if len(justified) == len(moves):
-                steps = sum(abs(PLACES[a] - PLACES[b]) if a in PLACES else 1 for a, b in moves)
+                steps = sum(distance(*move) for move in moves)
                 yield result, (sum(effort(*move) for move in moves), len(added | deleted), steps)
 
     def expected(self, record, score, o):

@@ -145,7 +145,7 @@ class Choices:
         """A move's effort, edits and steps as the digits of one number, so that sums compare."""
         steps: cython.int = 1
         if self.places.data[old] >= 0 and self.places.data[new] >= 0:
-            steps = abs(self.places.data[new] - self.places.data[old])
+            steps = max(1, abs(self.places.data[new] - self.places.data[old]))
         edits: cython.int = (old != 0) + (new != 0)
         effort: cython.double = self.efforts.data[slot]
         return effort * self.effort_burden + edits * self.edit_burden + steps
