@@ -86,7 +86,7 @@ def change_text(universe: Universe, added: Sequence[str], deleted: Sequence[str]
     for side, names in enumerate((deleted, added)):
         for name in names:
             if (column := column_of(universe, name)) is None:
-                plain[side].append(universe.spell(name))
+                plain[side].append(name)
             else:
                 swaps.setdefault(column, ([], []))[side].append(name.removeprefix(f"{column}="))
     parts = [
@@ -94,7 +94,7 @@ def change_text(universe: Universe, added: Sequence[str], deleted: Sequence[str]
         for column, (old, new) in swaps.items()
     ]
     parts += [
-        f"{verb} {' '.join(plain[side])}" for side, verb in ((1, "add"), (0, "del")) if plain[side]
+        f"{verb} {', '.join(plain[side])}" for side, verb in ((1, "add"), (0, "del")) if plain[side]
     ]
     return "; ".join(parts)
 
