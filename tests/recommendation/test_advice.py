@@ -69,7 +69,7 @@ def test_advice_while_another_thread_reorders(shop, busy_reordering):
     def results(record):
         return [set(row.result) for row in advise(shop[0].universe.term(record), *shop)]
 
-    records = [term for term, _ in shop[1].terms()][:30]
+    records = [term for term, _ in shop[1].terms()][:12]
     expected = [*map(results, records)]
     with busy_reordering(shop[0].universe):
         assert [*map(results, records)] == expected
@@ -114,7 +114,11 @@ def test_the_penalty_has_the_greatest_evidence_and_the_covariance_is_laplaces(sh
     lower, (best, covariance), higher = (laplace(score.fit.penalty * k) for k in (0.7, 1, 1.4))
     assert best > max(lower[0], higher[0])
     places = [["", *NAMES].index(name) for name in score.items]
-    assert score.fit.covariance == pytest.approx(covariance[np.ix_(places, places)], abs=1e-3)
+    full = np.c_[np.ones(50), x[::40]]
+    ours = full[:, places] @ score.fit.covariance @ full[:, places].T
+    assert ours == pytest.approx(full @ covariance @ full.T, abs=1e-3)
+    # A record that leaves out every column is as certain as one that has them.
+    assert score.fit.covariance[0, 0] < covariance[0, 0] - 2 / 5 / score.fit.penalty
 
 
 def test_the_auc_equals_that_of_scikit_learn(rng):

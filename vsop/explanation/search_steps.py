@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Unpack
 
 from vsop.algebra.value import Value
 from vsop.drawing.box_drawing import terminal_lines
@@ -14,7 +14,7 @@ from vsop.errors import VsopError
 from vsop.explanation.digit_search import Candidate, Cut, DigitSearch, Edge, Verdict
 from vsop.explanation.page import Explanation, Panel, Step
 from vsop.recommendation.changes import Names
-from vsop.recommendation.exact_search import Recommendations, recommend
+from vsop.recommendation.exact_search import Recommendations, RecommendOptions, recommend
 
 _MOST_NAMES = 12
 _METHOD = [
@@ -23,12 +23,14 @@ _METHOD = [
 ]
 
 
-def explain_recommend(record: Value, source: Value, **options: Any) -> Explanation:
+def explain_recommend(
+    record: Value, source: Value, **options: Unpack[RecommendOptions]
+) -> Explanation:
     """The search of `recommend`, edge by edge, as in Shirai et al.'s Algorithm 1 and Figure 2.
 
     It takes one record, and the options of `recommend`.
     """
-    if isinstance(record, Value) and record.count() > 1:
+    if not isinstance(record, Value) or record.count() > 1:
         raise VsopError("explain recommend takes one record", "choose one term")
     require_few_nodes(source.universe, [source])
     with source.universe.manager.lock:  # the record and the diagram must be in one order

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from vsop.data.items import Items, item_names
-from vsop.data.items import column_items as column_items
 from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.results.table import Chart, Table

@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from vsop.algebra.value import Value
 from vsop.data.items import Items, item_names
@@ -23,6 +23,23 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
 COLUMNS = ("record", "add", "del", "result", "weight")
+
+
+class RecommendOptions(TypedDict, total=False):
+    """The keyword arguments of `recommend`, for functions that pass them on."""
+
+    add: int
+    delete: int
+    min_weight: int
+    top: int | None
+    keep: Items
+    allow: Items | None
+    forbid: Items
+    ignore: Items
+    budget: Decimal | float | str | None
+    scores: Mapping[str, float] | None
+    classes: tuple[Value, Value] | None
+    label: str
 
 
 def recommend(

@@ -13,6 +13,7 @@ from vsop.data.schema import ordered_items, schema_of
 from vsop.errors import VsopError
 from vsop.kernel.near import edit_search
 from vsop.kernel.near.choices import COLUMN, FREE, KEPT, WORD, Arrays, Choices, Lists
+from vsop.limits import MAX_ADVICE_TRIALS
 from vsop.recommendation.changes import Names, column_of, missing_cost
 
 if TYPE_CHECKING:
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from vsop.recommendation.neighbours import Rules
     from vsop.recommendation.score import Score
 
-MAX_ADVICE_TRIALS = 100_000_000
 UNKNOWN_VALUES = frozenset({"unknown", "missing", "na", "n/a", "#n/a", "nan", "null", "-"})
 
 
@@ -140,7 +140,8 @@ class Moves:
                 options,
                 _lists(clashes.row, clashes.col, 2 * count, clashes.col),
                 _lists(np.array(held_words, int)[company.row], company.col, count, company.col),
-                np.ascontiguousarray(fit.covariance),
+                fit.covariance.ravel(),
+                len(fit.covariance),
                 variances,
                 edit_burden,
                 edit_burden * (most_edits + 1),

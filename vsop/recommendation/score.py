@@ -15,7 +15,7 @@ from vsop.errors import VsopError
 from vsop.kernel.near.term_list import Listing
 from vsop.limits import MAX_ANSWER_ITEMS, MAX_FITTED_TERMS
 from vsop.recommendation.clashes import LEAST_EXPECTED, clashes
-from vsop.recommendation.regression import Regression
+from vsop.recommendation.regression import Floats, Regression
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -101,15 +101,20 @@ class Score:
                 f"an item counts once {LEAST_RECORDS} records have it; "
                 "recommend needs no fitted score",
             )
-        self.fit = fit._replace(coefficients=np.round(fit.coefficients / _GRAIN) * _GRAIN)
+        groups = np.array(
+            [universe.numbers.get(universe.group_members(n)[0], 0) for n in self.items]
+        )
+        leading = len(fit.covariance)
+        holders = np.array([totals.get(name, 0) for name in self.items[:leading]])
+        self.fit = fit._replace(
+            coefficients=np.round(fit.coefficients / _GRAIN) * _GRAIN,
+            covariance=_centred(fit.covariance, groups[:leading], holders, sum(self.sizes)),
+        )
         self._intercept, *slopes = self.fit.coefficients.tolist()
         pairs = zip(self.items[1:], slopes, strict=False)
         self.coefficients = dict(sorted(pairs, key=lambda pair: -pair[1]))
 
         is_flag = np.array([name in schema.flags for name in self.items])
-        groups = np.array(
-            [universe.numbers.get(universe.group_members(n)[0], 0) for n in self.items]
-        )
         self.clashes = clashes(rows, counts, is_flag, groups)
         self._texts = None
         if not schema.words.isdisjoint(scored):
@@ -131,6 +136,20 @@ class Score:
             return sparse.csr_array((len(words), len(self.items)), dtype=bool)
         numbers, by_word, texts = self._texts
         return by_word[[numbers.get(word, 0) for word in words]] @ texts >= LEAST_COMPANY
+
+
+def _centred(covariance: Floats, groups: Any, holders: Any, records: int) -> Floats:
+    """The covariance once the mean weight of each full column has moved into the intercept.
+
+    The data cannot tell that mean from the intercept, and the fit makes it 0. So no record of
+    the data is scored otherwise, but one that leaves such a column out is not held in doubt for it.
+    """
+    change = np.eye(len(covariance))
+    for group in np.flatnonzero(np.bincount(groups, holders) == records):
+        members = np.flatnonzero(groups == group)
+        change[np.ix_(members, members)] -= 1 / len(members)
+        change[0, members] = 1 / len(members)
+    return change @ covariance @ change.T
 
 
 def _records(value: Value, label: str) -> tuple[Any, NDArray[np.int64]]:

@@ -38,7 +38,8 @@ class Arrays(NamedTuple):
         options: For each slot, what may be put there, by falling weight.
         clashes: For each edit, the edits whose outcome cannot exist beside its own.
         company: For each word, the words that may be added beside it, rising.
-        covariances: Of the weights of the first items, as a square. Item 0 is the intercept here.
+        covariances: Of the weights of the first `covarying` items, row by row. Item 0 is the
+            intercept here.
         variances: Of the weights of the later items, and 0 for the first.
         edit_burden: More than all the steps of a suggestion can add up to.
         effort_burden: More than the burden of all its edits and steps.
@@ -57,6 +58,7 @@ class Arrays(NamedTuple):
     clashes: Lists
     company: Lists
     covariances: Any
+    covarying: int
     variances: Any
     edit_burden: float
     effort_burden: float
@@ -95,12 +97,12 @@ class Choices:
         self.least_steps = Ints.over(arrays.least_steps)
         self.most_steps = Ints.over(arrays.most_steps)
         self.open_slots = Ints.over(arrays.open_slots)
-        self.weights = _floats(arrays.weights)
-        self.prices = _floats(arrays.prices)
-        self.efforts = _floats(arrays.efforts)
-        self.variances = _floats(arrays.variances)
-        self.covariances = _floats(arrays.covariances)
-        self.covarying = len(arrays.covariances)
+        self.weights = Floats.over(arrays.weights)
+        self.prices = Floats.over(arrays.prices)
+        self.efforts = Floats.over(arrays.efforts)
+        self.variances = Floats.over(arrays.variances)
+        self.covariances = Floats.over(arrays.covariances)
+        self.covarying = arrays.covarying
         self.edit_burden = arrays.edit_burden
         self.effort_burden = arrays.effort_burden
         self.options = arrays.options
@@ -156,10 +158,3 @@ class Choices:
         if first < self.covarying and second < self.covarying:
             covariance = self.covariances.data[first * self.covarying + second]
         return covariance
-
-
-@cython.cfunc
-def _floats(doubles: Any) -> Floats:
-    floats: Floats = Floats()
-    floats.attach(memoryview(doubles).cast("B"))
-    return floats
