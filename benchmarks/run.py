@@ -24,6 +24,7 @@ BENCHMARKS = {
     "mining": ([], True),
     "advice": ([], True),
     "search": ([], False),
+    "graphs": ([], False),
     "next_basket": ([DATA / "histories" / "tafeng_merged.json"], True),
     "operations": ([], False),
 }
