@@ -6,14 +6,13 @@ from collections import Counter
 import duckdb
 import numpy as np
 import pytest
-from data_files import read, sets, workbook
+from data_files import read, sets, told, workbook
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vsop.data.decisions import ranges as ranges_module
-from vsop.data.decisions.ranges import quantile_ranges, range_positions
+from vsop.data.layouts import values
 from vsop.data.layouts.attributes import read_table
-from vsop.data.options import Options
+from vsop.data.quantiles import quantile_ranges, range_positions
 from vsop.errors import VsopError
 
 ROWS = [["job", "rate", "kids"], ["cook", 1.5, 2], ["vet", 1200.25, 0], ["cook", 1.5, 3]]
@@ -57,10 +56,10 @@ def test_ways_of_saving_read_alike(tmp_path, content):
 
 def test_workbook_and_parquet(tmp_path):
     path = workbook(tmp_path / "t.xlsx", {"Sheet1": [["Staff"], [], *ROWS]})
-    assert sets(read_table(path, Options())) == RECORDS
+    assert sets(read_table(path, told())) == RECORDS
     (tmp_path / "t.csv").write_text(CLEAN)
     duckdb.read_csv(str(tmp_path / "t.csv")).write_parquet(str(tmp_path / "t.parquet"))
-    assert sets(read_table(tmp_path / "t.parquet", Options())) == RECORDS
+    assert sets(read_table(tmp_path / "t.parquet", told())) == RECORDS
 
 
 def test_no_header(tmp_path):
@@ -71,7 +70,7 @@ def test_no_header(tmp_path):
 def test_missing_values_and_groups(tmp_path):
     records = read(read_table, tmp_path, "a,b,A\np,?,007\n,NA,7\nnone,z,7\n", missing=["None"])
     assert sets(records) == [{"a=p", "A_2=007"}, {"b=NA", "A_2=7"}, {"b=z", "A_2=7"}]
-    assert records.groups == {"a": ["a=p"], "b": ["b=NA", "b=z"], "A_2": ["A_2=7", "A_2=007"]}
+    assert records.groups == {"a": ["a=p"], "b": ["b=NA", "b=z"], "A_2": ["A_2=007", "A_2=7"]}
 
 
 @pytest.mark.parametrize(
@@ -124,7 +123,7 @@ def test_ranges(tmp_path):
 def test_very_many_numbers_go_the_same_way(tmp_path, monkeypatch, odd):
     content = column_of([odd, *(n * n / 8 - 50 for n in range(1100)), odd])
     quick = read(read_table, tmp_path, content, missing=["-999"])
-    monkeypatch.setattr(ranges_module, "_MANY_VALUES", 10**9)
+    monkeypatch.setattr(values, "MANY_VALUES", 10**9)
     general = read(read_table, tmp_path, content, missing=["-999"])
     assert (sets(quick), quick.names, quick.notes) == (sets(general), general.names, general.notes)
 

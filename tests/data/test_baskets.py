@@ -2,11 +2,10 @@ import gzip
 
 import duckdb
 import pytest
-from data_files import read, sets, workbook
+from data_files import read, sets, told, workbook
 
 from vsop.data.layouts.baskets import read_baskets
 from vsop.data.layouts.words import read_words
-from vsop.data.options import Options
 from vsop.errors import VsopError
 
 BASKETS = [{"whole milk", "thé"}, {"thé"}, {"7", "007", "whole milk"}]
@@ -40,17 +39,17 @@ def test_ways_of_saving_read_alike(tmp_path, content):
 def test_workbook(tmp_path):
     rows = [["whole milk", "thé"], [], ["thé"], [7, "007", "whole milk"]]
     path = workbook(tmp_path / "b.xlsx", {"Empty": [], "Sales": rows, "Other": [["x"]]})
-    assert sets(read_baskets(path, Options())) == BASKETS
-    assert sets(read_baskets(path, Options(sheet="other"))) == [{"x"}]
+    assert sets(read_baskets(path, told())) == BASKETS
+    assert sets(read_baskets(path, told(sheet="other"))) == [{"x"}]
     with pytest.raises(VsopError, match='its sheets are "Empty", "Sales", "Other"'):
-        read_baskets(path, Options(sheet="x"))
+        read_baskets(path, told(sheet="x"))
 
 
 def test_parquet_lists(tmp_path):
     rows = "(['whole milk', 'thé']), (['thé']), (['7', '007', 'whole milk'])"
     duckdb.sql(f"VALUES {rows}").write_parquet(str(tmp_path / "b.parquet"))
     path = (tmp_path / "b.parquet").rename(tmp_path / "[b]*.parquet")
-    assert sets(read_baskets(path, Options())) == BASKETS
+    assert sets(read_baskets(path, told())) == BASKETS
 
 
 @pytest.mark.parametrize(
@@ -114,7 +113,7 @@ def test_letter_case(tmp_path):
         ("b.json", "true", "not a list of records"),
         ("b.xlsx", b"PK\x03\x04 cut", "cannot be read as a workbook"),
         ("b.parquet", b"PAR1 cut", "cannot be read as Parquet"),
-        ("b.arff", "@relation r\n@attribute a {t}\n@data\n{0 t}", "sparse ARFF"),
+        ("b.arff", "@relation r\n@attribute a {t}\n@data\n{1 t}", "line 4 .* does not fit"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -2,10 +2,9 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
-from data_files import read, sets, workbook
+from data_files import read, sets, told, workbook
 
 from vsop.data.layouts.orders import read_orders
-from vsop.data.options import Options
 from vsop.errors import VsopError
 
 BY_TIME = {"item": "item", "user": "user", "time": ["time"]}
@@ -39,7 +38,7 @@ def test_basket_ids(tmp_path):
 def test_an_order_number_merged_over_its_rows(tmp_path):
     rows = [["order", "item"], [1, "a"], ["", "b"], [2, "c"]]
     path = workbook(tmp_path / "o.xlsx", {"Orders": rows}, merged="A2:A3")
-    assert sets(read_orders(path, Options(item="item", basket="order"))) == [{"a", "b"}, {"c"}]
+    assert sets(read_orders(path, told(item="item", basket="order"))) == [{"a", "b"}, {"c"}]
 
 
 def test_json_history(tmp_path):
@@ -131,8 +130,11 @@ def test_a_return_is_not_a_purchase(tmp_path):
     content = "order,item,Quantity\n1,a,6\n1,b,0\nC2,a,-6\n3,b,(1)\n3,c,\n"
     columns = {"item": "item", "basket": "order"}
     records = read(read_orders, tmp_path, content, **columns)
-    assert sets(records) == [{"a", "b"}, {"c"}]
-    assert records.notes[1:] == ['left out 2 rows of returns, with "Quantity" below 0']
+    assert sets(records) == [{"a"}, {"c"}]
+    assert records.notes[1:] == [
+        'left out 2 rows of returns, with "Quantity" below 0',
+        'left out 1 row with a "Quantity" of 0',
+    ]
     assert len(read(read_orders, tmp_path, content, **columns, exact=True)) == 3
     renamed = content.replace("Quantity", "n")
     assert len(read(read_orders, tmp_path, renamed, **columns, quantity="n")) == 2

@@ -1,12 +1,12 @@
 """The counts that the publishers of each data set give."""
 
 import pytest
+from data_files import told
 
 from vsop.data.layouts.attributes import read_table
 from vsop.data.layouts.baskets import read_baskets
 from vsop.data.layouts.orders import read_orders
 from vsop.data.layouts.words import read_words
-from vsop.data.options import Options
 from vsop.errors import VsopError
 
 
@@ -24,7 +24,7 @@ from vsop.errors import VsopError
     ],
 )
 def test_baskets(shared_data, name, baskets, items):
-    records = read_baskets(shared_data / name, Options())
+    records = read_baskets(shared_data / name, told())
     assert (len(records), len(records.names)) == (baskets, items)
     assert "groceries" not in name or len(records.codes) == 43367
 
@@ -39,7 +39,7 @@ def test_baskets(shared_data, name, baskets, items):
     ],
 )
 def test_tables(shared_data, name, column, want, sizes):
-    records = read_table(shared_data / "labelled" / name, Options(class_column=column, want=[want]))
+    records = read_table(shared_data / "labelled" / name, told(class_column=column, want=[want]))
     assert [rows.sum() for rows in records.classes] == sizes
     assert not any("?" in item for item in records.names)
 
@@ -47,8 +47,8 @@ def test_tables(shared_data, name, column, want, sizes):
 def test_titles(shared_data):
     path = shared_data / "labelled/googleplaystore.csv"
     with pytest.raises(VsopError, match="line 10474"):
-        read_words(path, Options(column="App"))
-    records = read_words(path, Options(column="App", skip_bad=True))
+        read_words(path, told(column="App"))
+    records = read_words(path, told(column="App", skip_bad=True))
     assert (len(records), records.total) == (10840, 10841)
 
 
@@ -79,4 +79,4 @@ def test_titles(shared_data):
     ],
 )
 def test_orders(shared_data, name, clauses, summary):
-    assert summary in read_orders(shared_data / name, Options(**clauses)).notes[0]
+    assert summary in read_orders(shared_data / name, told(**clauses)).notes[0]

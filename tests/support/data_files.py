@@ -3,12 +3,17 @@
 import zipfile
 
 from vsop.data.options import Options
+from vsop.data.report import Report
+
+
+def told(**clauses):
+    return Report(Options(**clauses))
 
 
 def read(reader, folder, content, name="data.csv", **clauses):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return reader(path, Options(**clauses))
+    return reader(path, told(**clauses))
 
 
 def sets(records):

@@ -182,14 +182,13 @@ def test_slips(script, cause):
         Calculator().run(script)
 
 
-def test_a_row_or_a_number_as_the_record(capsys):
+def test_a_row_or_a_number_as_the_record():
     calculator = Calculator()
     calculator.run(f'load table "{EXAMPLES / "loans.csv"}" class "outcome" want "repaid"')
     expected = calculator.run("D = row 7; recommend D add 2 del 2")
     assert calculator.run("recommend row 7 add 2 del 2") == expected != ""
     assert calculator.run("N = 7; recommend row N add 2 del 2") == expected
-    calculator.run("recommend 'age=50'")
-    assert "did you mean 'age=[45,58)'?" in capsys.readouterr().err
+    assert calculator.run("advise 'age=50'") == calculator.run("advise 'age=[45,58)'")
 
 
 def test_a_kept_one_hot_column_does_not_change():

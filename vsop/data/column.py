@@ -7,26 +7,17 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from itertools import chain, compress, count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from vsop.data.arrays import Flags, Ints, look_up, tally
-
-NOT_AVAILABLE = ("?", "-", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "\\n")
-"""How programs write a gap in a column of numbers or ids."""
+from vsop.data.cells.texts import Cells, CellType
 
 _WHOLE_WITH_POINT = re.compile(r"-?\d+\.0+")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ODD_SPACES = str.maketrans("\u00a0\u202f\u2007", "   ", "\ufeff\u200b")
-
-
-class Texts(Protocol):
-    """The distinct cells of a file, by code."""
-
-    def __len__(self) -> int: ...
-    def __getitem__(self, code: int, /) -> str: ...
 
 
 def clean(text: str) -> str:
@@ -59,21 +50,24 @@ class Column:
     counts: Ints
     lookup: Ints
     raw: Ints
+    type: CellType = ""
 
     @classmethod
-    def of(cls, name: str, texts: Texts, raw: Ints) -> Column:
-        """The column whose cells are `texts[code]` for each code in `raw`, cleaned."""
-        column, used = cls.unspelt(name, raw, len(texts))
-        return column.respell(map(clean, map(texts.__getitem__, used.tolist())))
+    def of(cls, name: str, cells: Cells, exact: bool = False) -> Column:
+        """The column of some cells, without outer spaces and, unless `exact`, cleaned."""
+        column, used = cls.unspelt(name, cells)
+        texts = cells.texts.spell(used)
+        is_plain = exact or all(map(str.isascii, texts))
+        return column.respell(map(str.strip if is_plain else clean, texts))
 
     @classmethod
-    def unspelt(cls, name: str, raw: Ints, size: int) -> tuple[Column, Ints]:
-        """A column that still needs its `values`, and the code in `raw` of each of them."""
-        counts = tally(raw, size)
+    def unspelt(cls, name: str, cells: Cells) -> tuple[Column, Ints]:
+        """A column that still needs its `values`, and the code in `cells` of each of them."""
+        counts = tally(cells.codes, len(cells.texts))
         used = np.flatnonzero(counts)
-        lookup = np.full(size, -1, np.int32)
+        lookup = np.full(len(counts), -1, np.int32)
         lookup[used] = np.arange(len(used))
-        return cls(name, [], counts[used], lookup, raw), used
+        return cls(name, [], counts[used], lookup, cells.codes, cells.texts.type_of(used)), used
 
     def named(self, name: str) -> Column:
         """The same cells under another name."""
@@ -103,45 +97,59 @@ class Column:
 
         The spellings listed in `order` come first, in that order.
         """
-        positions = {"": -1}
-        for spelling in order:
-            positions.setdefault(spelling, len(positions) - 1)
-        moved = [positions.setdefault(spelling, len(positions) - 1) for spelling in spellings]
-        return self.regroup(list(positions)[1:], np.array(moved, np.int32))
+        spellings = list(spellings)
+        positions = dict(zip(dict.fromkeys(chain([""], order, spellings)), count(-1)))
+        moves = np.fromiter(map(positions.__getitem__, spellings), np.int32, len(spellings))
+        return self.regroup(list(positions)[1:], moves)
 
     def regroup(self, values: list[str], moves: Ints) -> Column:
         """With these values. `moves` gives each old value's position among them, or -1."""
         counts = np.bincount(moves + 1, self.counts, len(values) + 1)[1:].astype(np.int64)
         lookup = np.concatenate([moves, [-1]]).astype(np.int32)[self.lookup]
-        return Column(self.name, values, counts, lookup, self.raw)
+        return Column(self.name, values, counts, lookup, self.raw, self.type)
+
+    def take(self, rows: Flags | Ints) -> Column:
+        """Only some of the cells, and the values that they have."""
+        raw = self.raw[rows]
+        counts = np.bincount(self.lookup + 1, tally(raw, len(self.lookup)), len(self.values) + 1)
+        return replace(self, raw=raw, counts=counts[1:].astype(np.int64)).pruned()
+
+    def pruned(self) -> Column:
+        """Without the values that no cell has."""
+        kept = self.counts > 0
+        values = list(compress(self.values, kept.tolist()))
+        return self.regroup(values, np.where(kept, np.cumsum(kept) - 1, -1))
+
+    def with_blanks_as(self, value: str) -> Column:
+        """With a further value for the empty cells."""
+        lookup = np.where(self.lookup < 0, len(self.values), self.lookup)
+        counts = np.append(self.counts, self.blanks)
+        return replace(self, values=[*self.values, value], counts=counts, lookup=lookup)
+
+    def cell(self, row: int) -> str:
+        """The text of one cell."""
+        code = self.lookup[self.raw[row]]
+        return self.values[code] if code >= 0 else ""
+
+    def texts(self) -> list[str]:
+        """The text of every cell."""
+        return list(map([*self.values, ""].__getitem__, self.codes.tolist()))
 
     def with_plain_ids(self) -> Column:
-        """With `7.0` spelt `7`."""
-        spellings = list(map(plain_id, self.values))
+        """With `7.0` spelt `7`. If no value is written so, it is the same object."""
+        spellings = (
+            list(map(plain_id, self.values)) if ".0" in "".join(self.values) else self.values
+        )
         return self if spellings == self.values else self.respell(spellings)
 
-    def without(self, unwanted: Iterable[str]) -> Column:
-        """With the cells that hold one of these values, in any letter case, made empty."""
-        folded = {clean(value).casefold() for value in unwanted}
-        if not folded or folded.isdisjoint(map(str.casefold, self.values)):
+    def without(self, unwanted: Collection[str]) -> Column:
+        """With the cells that hold one of these values made empty."""
+        if not unwanted:
             return self
-        return self.respell("" if value.casefold() in folded else value for value in self.values)
+        unwanted = set(unwanted)
+        return self.respell("" if value in unwanted else value for value in self.values)
 
     def by_frequency(self) -> Column:
         """With the commonest value first. Ties go by spelling, so row order has no effect."""
         ranked = sorted(zip((-self.counts).tolist(), self.values, strict=True))
         return self.respell(self.values, (value for _, value in ranked))
-
-    def merge_case(self, known: Collection[str]) -> tuple[Column, dict[str, str]]:
-        """Spell alike the values that differ only in case, and say which ones were changed.
-
-        A spelling in `known` wins, and otherwise the commonest.
-        """
-        keys = list(map(fold, self.values))
-        settled = {fold(name): name for name in known}
-        best: dict[str, str] = {}
-        for index in np.argsort(-self.counts, kind="stable").tolist():
-            value, key = self.values[index], keys[index]
-            best.setdefault(key, value if value in known else settled.get(key, value))
-        changed = {v: best[key] for v, key in zip(self.values, keys, strict=True) if best[key] != v}
-        return (self.respell(changed.get(v, v) for v in self.values) if changed else self), changed

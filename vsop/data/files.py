@@ -106,7 +106,7 @@ def decode(
     try:
         text = content.decode(encoding or "utf-8", _MARKING if mark_bad else "strict")
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = len((content[: error.start] + b".").splitlines())
         raise VsopError(
             f"line {line} of {path} is not {encoding or 'UTF-8'} text",
             f"mend it, or add skip_bad to load the rest; or {hint}",

@@ -61,6 +61,7 @@ class Options:
     encoding: str | None = None
     sheet: str | None = None
     query: str | None = None
+    orient: Literal["columns", "index"] | None = None
     header: bool = False
     no_header: bool = False
     skip: int | None = None
@@ -69,6 +70,7 @@ class Options:
     dates: str | None = None
     skip_bad: bool = False
     exact: bool = False
+    ignore_case: bool = False
     only: Mapping[str, Tests] = field(default_factory=dict)
     missing: Sequence[str] = ()
     class_column: str | None = None

@@ -37,6 +37,7 @@ class Records:
         schema: What the file settles for later ones.
         prices: What the items cost.
         buyers: The users, if the records are their purchases.
+        path: What messages call the source.
     """
 
     names: list[str]
@@ -51,6 +52,7 @@ class Records:
     schema: Schema = field(default_factory=Schema)
     prices: PriceCounts | None = None
     buyers: Buyers | None = None
+    path: str = ""
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

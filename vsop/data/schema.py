@@ -51,7 +51,8 @@ class Schema(NamedTuple):
         flags: The items that are one-hot columns of a table.
         orders: By column, the values that `order` named, lowest first.
         labels: By item, its description.
-        spellings: By column, the order of its dates' fields or its decimal mark, once known.
+        readings: By column, how a file has shown that it is read: `id`, `flag`, `mark`, a decimal
+            mark, or the order of its dates, such as `dmy`.
         prices: How often each item was bought at each price, in all the orders loaded.
         sources: Every file that was loaded, by its full path.
     """
@@ -61,7 +62,7 @@ class Schema(NamedTuple):
     flags: frozenset[str] = frozenset()
     orders: Mapping[str, tuple[str, ...]] = {}
     labels: Mapping[str, str] = {}
-    spellings: Mapping[str, str] = {}
+    readings: Mapping[str, str] = {}
     prices: tuple[PriceCounts, ...] = ()
     sources: frozenset[str] = frozenset()
 
@@ -74,7 +75,7 @@ class Schema(NamedTuple):
             self.flags | other.flags,
             {**other.orders, **self.orders},
             {**other.labels, **self.labels},
-            {**other.spellings, **self.spellings},
+            {**other.readings, **self.readings},
             (*self.prices, *(counts for counts in other.prices if counts.source not in priced)),
             self.sources | other.sources,
         )
@@ -107,6 +108,12 @@ def ordered_items(universe: SymbolTable, column: str) -> tuple[str, ...]:
     return tuple(item for value in values if (item := f"{column}={value}") in universe)
 
 
+def value_key(value: str) -> str:
+    """The same text for `Cook` and `cook`, and for `1.50` and `1.5`."""
+    is_fraction = "." in value and value[-1] == "0" and value.replace(".", "", 1).isdecimal()
+    return value.rstrip("0").removesuffix(".") if is_fraction else value.casefold()
+
+
 def record_item(universe: SymbolTable, name: str) -> str:
     """The item that a loaded row would have for a typed `column=value`; any other name as it is.
 
@@ -119,13 +126,10 @@ def record_item(universe: SymbolTable, name: str) -> str:
         if (column := columns.get(name[:cut].strip().casefold())) is None:
             continue
         value, ranges = name[cut + 1 :].strip(), schema_of(universe).ranges.get(column)
-        if _NUMBER.fullmatch(value):
-            if ranges is not None:
-                value = ranges.name_of(float(value))
-            elif "." in value and "e" not in value.lower():
-                value = value.rstrip("0").removesuffix(".")
-        known = {item.casefold(): item for item in universe.groups[column]}
-        item = known.get(f"{column}={value}".casefold(), f"{column}={value}")
+        if ranges is not None and _NUMBER.fullmatch(value):
+            value = ranges.name_of(float(value))
+        known = {value_key(item[len(column) + 1 :]): item for item in universe.groups[column]}
+        item = known.get(value_key(value), f"{column}={value}")
         if item not in universe:
             universe.declare_group(column, [item])
         return item

@@ -110,11 +110,17 @@ class Magic:
     def __init__(self, shell: Any) -> None:
         self.calculator = Calculator(output=NotebookOutput(shell.display_pub.publish))
 
+        def frame(name: str) -> Any:
+            found = shell.user_ns.get(name)
+            return found if hasattr(found, "__arrow_c_stream__") else None
+
+        self.calculator.workspace.frames = frame
+
     def run(self, line: str, cell: str | None = None) -> Any:
         """Runs vsop statements.
 
         `%%vsop` runs a cell. `%vsop STATEMENT` gives its value, or its table as a data frame.
-        `%vsop` alone gives the `Calculator`.
+        `%vsop` alone gives the `Calculator`. `load table "df"` reads the data frame `df`.
         """
         if cell is not None:
             self._execute(f"{line}\n{cell}")

@@ -12,7 +12,7 @@ from vsop.language.syntax.lexer import Lexer
 from vsop.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from vsop.data.decisions.sheet import Sheet
+    from vsop.data.sheet import Sheet
 
 _LARGEST_READ = 16 << 20  # bytes; completion does not wait for a larger file
 
@@ -83,16 +83,15 @@ def _from_file(workspace: Workspace, lexer: Lexer, placeholder: str) -> Sequence
     if "COLUMN" in placeholder and not ("VALUE" in placeholder and arguments[word]):
         return sheet.names
     column = arguments[word] if "COLUMN" in placeholder else arguments.get("class")
-    return sheet.labels(column[0]).values if column else []
+    return sheet.column(column[0]).values if column else []
 
 
 @lru_cache(maxsize=1)
 def _sheet(
     path: str, modified: int, separator: str | None, encoding: str | None, sheet: str | None
 ) -> Sheet:
-    from vsop.data.cells.sources import read_grid
-    from vsop.data.decisions.sheet import Sheet
     from vsop.data.options import Options
+    from vsop.data.reading import open_sheet
+    from vsop.data.report import Report
 
-    options = Options(separator, encoding, sheet, skip_bad=True)
-    return Sheet(path, read_grid(path, options), options)
+    return open_sheet(path, "records", Report(Options(separator, encoding, sheet, skip_bad=True)))

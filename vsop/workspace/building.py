@@ -17,11 +17,14 @@ from vsop.data.layouts.orders import read_orders
 from vsop.data.layouts.words import read_words
 from vsop.data.options import Comparison, Options
 from vsop.data.prices import PriceCounts, pooled
+from vsop.data.reading import Source as Source
 from vsop.data.records import Records
+from vsop.data.report import Decision, DoubtError, Report
 from vsop.data.schema import schema_of
 from vsop.data.wording import counted, quoted
 from vsop.errors import VsopError
 from vsop.limits import MAX_SYMBOLS
+from vsop.results.table import Table
 from vsop.results.writing import protect
 from vsop.workspace.loaded import Data
 from vsop.workspace.purchases import extended, history_of
@@ -30,7 +33,6 @@ if TYPE_CHECKING:
     from hrm.history import History
 
 Layout = Literal["baskets", "table", "text", "orders"]
-Source = Any
 
 _READERS = {"baskets": read_baskets, "table": read_table, "text": read_words, "orders": read_orders}
 _READING_SHARE = 0.4  # of a load's time, roughly; the rest goes into building the diagram
@@ -58,14 +60,18 @@ def load(
             known_users=history.users if history else (),
             progress=lambda done: progress(_READING_SHARE * done),
         )
-        path = os.fspath(source)
-        records = _READERS[layout](path, options)
-        records.schema = records.schema._replace(sources=frozenset([os.path.abspath(path)]))
+        report = Report(options)
+        records = _READERS[layout](source, report)
+        files = [os.path.abspath(os.path.expanduser(file)) for file in report.files]
+        records.schema = records.schema._replace(sources=frozenset(files))
         _declare(universe, records)
         universe.attach(records.schema.merged(schema_of(universe)))
         if records.prices is not None:
-            _set_costs(universe, records.prices, records.notes, is_more=bool(earlier or history))
-        data = _built(path, universe, records, progress)
+            # The same rows of the same files count once. Appended ones and frames always count.
+            is_more = not files or earlier is not None or history is not None
+            rows = "" if is_more else repr((*files, options.sheet, options.query, options.only))
+            _set_costs(universe, replace(records.prices, source=rows), records.notes)
+        data = _built(universe, records, progress)
         if history is not None and data.history is not None:
             data = replace(data, history=extended(history, data.history, data.path, data.notes))
         if earlier is not None:
@@ -73,6 +79,19 @@ def load(
     for file in records.schema.sources:
         protect(file)
     return data
+
+
+def explain(
+    layout: Layout, source: Source, universe: Universe, clauses: Mapping[str, Any]
+) -> Table:
+    """The decisions of a load and its ledger. One that would stop in doubt ends in the question."""
+    with universe.manager.lock:
+        report, open_questions = Report(options_of(clauses, universe)), []
+        try:
+            title = _READERS[layout](source, report).notes[0].replace("read", "would read", 1)
+        except DoubtError as doubt:
+            title, open_questions = "would stop", [Decision("in doubt", doubt.message, doubt.hint)]
+    return Table(Decision._fields, map(tuple, [*report.entries, *open_questions]), title=title)
 
 
 def options_of(clauses: Mapping[str, Any], universe: Universe) -> Options:
@@ -110,13 +129,13 @@ def _declare(universe: Universe, records: Records) -> None:
             universe.declare(name)
 
 
-def _set_costs(universe: Universe, prices: PriceCounts, notes: list[str], is_more: bool) -> None:
-    """A cost is the median price in all rows loaded. A file counts once, unless appended."""
+def _set_costs(universe: Universe, prices: PriceCounts, notes: list[str]) -> None:
+    """A cost is the median price in all rows loaded."""
     schema = schema_of(universe)
     by_source = {counts.source: counts for counts in schema.prices}
-    source = "" if is_more else prices.source
+    source = prices.source
     earlier = [by_source[source]] if not source and source in by_source else []
-    by_source[source] = pooled([*earlier, replace(prices, source=source)])
+    by_source[source] = pooled([*earlier, prices])
     universe.attach(schema._replace(prices=tuple(by_source.values())))
     medians = pooled(list(by_source.values())).medians()
     changed = 0
@@ -127,9 +146,7 @@ def _set_costs(universe: Universe, prices: PriceCounts, notes: list[str], is_mor
         notes.append(f"changed the cost of {counted(changed, 'item')} to the median of all rows")
 
 
-def _built(
-    path: str, universe: Universe, records: Records, progress: Callable[[float], None]
-) -> Data:
+def _built(universe: Universe, records: Records, progress: Callable[[float], None]) -> Data:
     wanted = others = None
     notes = records.notes
     if records.classes is None:
@@ -144,7 +161,7 @@ def _built(
         value, wanted, others = universe.sum(parts), parts[0], parts[1]
         neither = f"; {sizes[2]:,} in neither" if sizes[2] else ""
         notes.append(f"C_alpha has {counted(sizes[0], 'record')}, C_beta {sizes[1]:,}{neither}")
-    return Data(path, value, wanted, others, history_of(records), notes, records)
+    return Data(records.path, value, wanted, others, history_of(records), notes, records)
 
 
 def _value(universe: Universe, records: Records, rows: Flags | None) -> Value:

@@ -7,11 +7,13 @@ language's `class`, and `append` takes the `Data` to add to.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from vsop.algebra.value import Universe
 from vsop.data.options import Comparison
-from vsop.workspace.building import Layout, Source, load
+from vsop.errors import VsopError
+from vsop.results.table import Table
+from vsop.workspace.building import Layout, Source, explain, load
 from vsop.workspace.loaded import Data as Data
 
 Texts = str | float | Iterable[str | float]
@@ -36,6 +38,7 @@ def load_baskets(
     missing: Texts = (),
     query: str | None = None,
     sheet: str | None = None,
+    orient: Literal["columns", "index"] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     header: bool = False,
@@ -45,6 +48,7 @@ def load_baskets(
     decimal: Literal[".", ","] | None = None,
     dates: str | None = None,
     exact: bool = False,
+    ignore_case: bool = False,
     skip_bad: bool = False,
     append: Data | None = None,
 ) -> Data:
@@ -69,6 +73,7 @@ def load_table(
     missing: Texts = (),
     query: str | None = None,
     sheet: str | None = None,
+    orient: Literal["columns", "index"] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     header: bool = False,
@@ -78,6 +83,7 @@ def load_table(
     decimal: Literal[".", ","] | None = None,
     dates: str | None = None,
     exact: bool = False,
+    ignore_case: bool = False,
     skip_bad: bool = False,
     append: Data | None = None,
 ) -> Data:
@@ -98,6 +104,7 @@ def load_text(
     missing: Texts = (),
     query: str | None = None,
     sheet: str | None = None,
+    orient: Literal["columns", "index"] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     header: bool = False,
@@ -107,6 +114,7 @@ def load_text(
     decimal: Literal[".", ","] | None = None,
     dates: str | None = None,
     exact: bool = False,
+    ignore_case: bool = False,
     skip_bad: bool = False,
     append: Data | None = None,
 ) -> Data:
@@ -134,6 +142,7 @@ def load_orders(
     missing: Texts = (),
     query: str | None = None,
     sheet: str | None = None,
+    orient: Literal["columns", "index"] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
     header: bool = False,
@@ -143,11 +152,62 @@ def load_orders(
     decimal: Literal[".", ","] | None = None,
     dates: str | None = None,
     exact: bool = False,
+    ignore_case: bool = False,
     skip_bad: bool = False,
     append: Data | None = None,
 ) -> Data:
     """The baskets of a file with one row for each purchased item. Prices become costs."""
     return _load("orders", locals())
+
+
+def explain_load(
+    layout: Layout,
+    path: Source,
+    universe: Universe | None = None,
+    *,
+    column: str | None = None,
+    inner: str | None = None,
+    one_hot: bool = False,
+    ignore: Texts = (),
+    bins: int | None = None,
+    order: Mapping[str, Texts] | None = None,
+    categories: Texts = (),
+    numbers: Texts = (),
+    item: str | None = None,
+    basket: str | None = None,
+    user: str | None = None,
+    time: Texts = (),
+    price: str | None = None,
+    quantity: str | None = None,
+    label: str | None = None,
+    class_column: str | None = None,
+    want: Tests = (),
+    against: Tests = (),
+    id: str | None = None,
+    only: Mapping[str, Tests] | None = None,
+    missing: Texts = (),
+    query: str | None = None,
+    sheet: str | None = None,
+    orient: Literal["columns", "index"] | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header: bool = False,
+    no_header: bool = False,
+    skip: int | None = None,
+    footer: int | None = None,
+    decimal: Literal[".", ","] | None = None,
+    dates: str | None = None,
+    exact: bool = False,
+    ignore_case: bool = False,
+    skip_bad: bool = False,
+) -> Table:
+    """What the loader of a layout would decide, and where rows and columns would go."""
+    clauses = dict(locals())
+    if layout not in get_args(Layout):
+        raise VsopError(f"there is no layout {layout}", f"use {', '.join(get_args(Layout))}")
+    for name in ("layout", "path", "universe"):
+        del clauses[name]
+    return explain(layout, path, Universe() if universe is None else universe, clauses)
 
 
 def _load(layout: Layout, arguments: Mapping[str, Any]) -> Data:

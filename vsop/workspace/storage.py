@@ -19,7 +19,7 @@ from vsop.results.writing import protect
 from vsop.workspace.archive import Archive, DamageError, Path, read_archive, write_archive
 from vsop.workspace.functions import Definition
 from vsop.workspace.loaded import Data
-from vsop.workspace.prediction import using_hrm
+from vsop.workspace.models import using_hrm
 from vsop.workspace.stored_rows import describe_rows, read_rows
 from vsop.workspace.stored_values import StoredValues, describe
 
@@ -215,13 +215,15 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
                 setattr(workspace, part, getattr(restored, part))
         for name in restored.keywords:
             universe.journal.put(workspace.declared_keywords, name, True)
-        for name, text in restored.functions.items():
-            universe.journal.put(workspace.functions, name, Definition(text, path))
         replaced = [
             name
             for name, value in restored.registers.items()
             if name != "_" and workspace.registers.get(name, value) != value
         ]
+        for name, text in restored.functions.items():
+            if name in workspace.functions and workspace.functions[name].text != text:
+                replaced.append(name)
+            universe.journal.put(workspace.functions, name, Definition(text, path))
         for name, value in restored.registers.items():
             workspace.assign(name, value)
         if restored.classes_from is not None:

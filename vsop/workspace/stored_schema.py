@@ -44,8 +44,8 @@ def read_schema(archive: Archive, symbols: Callable[[Any], list[str]]) -> Schema
         archive.require(are_texts, "its schema is not valid")
         return tuple(found)
 
-    labels, spellings = part("labels", dict), part("spellings", dict)
-    texts([*labels.values(), *spellings.values()])
+    labels, readings = part("labels", dict), part("readings", dict)
+    texts([*labels.values(), *readings.values()])
     prices = enumerate(part("prices", list))
     return Schema(
         {column: _ranges(archive, bounds) for column, bounds in part("ranges", dict).items()},
@@ -53,7 +53,7 @@ def read_schema(archive: Archive, symbols: Callable[[Any], list[str]]) -> Schema
         frozenset(symbols(part("flags", list))),
         {column: texts(values) for column, values in part("orders", dict).items()},
         labels,
-        spellings,
+        readings,
         tuple(_prices(archive, number, entry, symbols) for number, entry in prices),
         frozenset(texts(part("sources", list))),
     )

@@ -85,7 +85,7 @@ class Workspace:
             file.writelines(pieces)
 
     def find(self, path: str) -> str:
-        """A file to read: in the working directory, or else beside the running script.
+        """A file, folder or pattern to read: in the working directory, or else beside the script.
 
         Failing both, `examples/...` is the file that comes with vsop.
         """
@@ -98,7 +98,11 @@ class Workspace:
             # Inside the package once it is installed, and next to it in a checkout.
             package = os.path.dirname(os.path.dirname(__file__))
             places += [os.path.join(root, path) for root in (package, os.path.dirname(package))]
-        return next(filter(os.path.exists, places), path)
+        if found := next(filter(os.path.exists, places), None):
+            return found
+        import glob
+
+        return next((place for place in places if any(glob.iglob(place, recursive=True))), path)
 
     def class_named(self, name: str) -> Value:
         """`C_alpha` or `C_beta`."""

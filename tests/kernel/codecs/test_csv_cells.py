@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vsop.data.grid import split
+from vsop.data.cells.grid import split
 
 
 def rows_of(text, separator=","):

@@ -1,1 +1,1 @@
-"""From a file of any format to its cells."""
+"""From a file, query or data frame to its cells, with no judgement."""

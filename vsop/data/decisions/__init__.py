@@ -1,1 +1,1 @@
-"""What the cells mean: the header, the footer, and the kind of each column."""
+"""What the cells mean. Each guess goes through the `Report`, where `exact` turns it off."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from math import isnan, nan
 
@@ -11,32 +12,50 @@ import numpy as np
 
 from vsop.data.arrays import Floats
 from vsop.data.column import Column
-from vsop.data.decisions.sheet import Sheet
+from vsop.data.report import DoubtError
+from vsop.data.sheet import Sheet
 from vsop.data.wording import quoted
-from vsop.errors import VsopError
 
+ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.A)
 _CLOCK = re.compile(
     r"(?:^|,? +|T)([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
     r" ?(?:Z|UTC|GMT)?(?:([-+])(\d\d):?(\d\d)?)?$",
     re.IGNORECASE,
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b|(?<=\d)(?:st|nd|rd|th)\b", re.I)
-_FIELD = re.compile(r"\d+|[a-z]+", re.IGNORECASE)
 # Formats for the fields of a date, whatever stood between them.
-_CERTAIN = (
-    "%Y %m %d",
-    "%d %b %Y",
-    "%b %d %Y",
-    "%Y %b %d",
-    "%d %b %y",
-    "%b %d %y",
-    "%Y %m",
-    "%b %Y",
-    "%m %Y",
+_CERTAIN = ["%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y"]
+_CERTAIN += ["%Y %m", "%b %Y", "%m %Y"]
+_ORDERS = {
+    "dmy": ("%d %m %Y", "%d %m %y", "%d %m"),
+    "mdy": ("%m %d %Y", "%m %d %y", "%m %d"),
+    "ymd": ("%y %m %d",),
+}
+_ORDER_NAMES = {"dmy": "day-first", "mdy": "month-first", "ymd": "year-first"}
+# Dates such as 31.01, 1.2024 and 310124 pass for numbers, but would then sort wrongly.
+_DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", "(?:0[1-9]|1[0-2])"
+_DOTTED = re.compile(
+    rf"{_DAY}\.{_MONTH}|{_MONTH}\.(?=\d\d){_DAY}|(?:{_MONTH}|[1-9])\.(?:19|20)\d\d"
 )
-_DAY_FIRST = ("%d %m %Y", "%d %m %y", "%d %m")
-_MONTH_FIRST = ("%m %d %Y", "%m %d %y", "%m %d")
-_YEAR_FIRST = ("%y %m %d",)
+_YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(?:19|20)\d\d|(?:[0-3]?\d[01]|[01]?\d[0-3])\d\d\d")
+
+
+def may_be_numbers(sheet: Sheet, column: Column) -> bool:
+    """Whether a column of times could be counters, and not dates that are written like numbers."""
+    values = column.values
+    if sheet.options.dates or (not column.type and all(map(_DOTTED.fullmatch, values))):
+        return False
+    if all(map(_YEAR_LAST.fullmatch, values)) and (longest := max(map(len, values))) > 5:
+        # Counters and year-first dates vary most in their last digits.
+        starts, ends = {value[:-4] for value in values}, {value[-2:] for value in values}
+        if longest > 6 or (len(ends) < len(starts) and ends != {"00"}):
+            year = "%Y" if longest > 6 else "%y"
+            sheet.report.doubt(
+                f"column {quoted(column.name)} of {sheet.path} has dates such as "
+                f"{quoted(values[0])}, which could be day-first or month-first",
+                f'add dates "%d%m{year}" or dates "%m%d{year}"; exact takes them for numbers',
+            )
+    return True
 
 
 def parse_dates(sheet: Sheet, column: Column) -> Floats:
@@ -45,6 +64,9 @@ def parse_dates(sheet: Sheet, column: Column) -> Floats:
     A time without a zone is taken as it stands, whatever zone this machine is in.
     """
     spelling = sheet.options.dates
+    if not (spelling or "").startswith("%Y-%d") and all(map(ISO.fullmatch, column.values)):
+        with suppress(ValueError):  # such as 30 February, which is found below
+            return np.array(column.values, "datetime64[us]").astype(np.int64) / 1e6
     if spelling is not None and re.search("%[HIcXT]", spelling):
         return np.array([_parse(value, [spelling]) for value in column.values])
     # There are far fewer days than moments, so the clock is cut off and each day is parsed once.
@@ -55,7 +77,7 @@ def parse_dates(sheet: Sheet, column: Column) -> Floats:
         positions.append(days.setdefault(value[: clock.start()] if clock else value, len(days)))
         clocks.append(_clock_seconds(clock) if clock else 0.0)
     if spelling is not None:
-        seconds = np.array([_parse(day, [spelling]) for day in days])
+        seconds = np.array([_parse(day, [spelling, "%Y-%m-%d"]) for day in days])
     else:
         seconds = _parse_days(sheet, column, list(days))
     return np.asarray(seconds[positions] + clocks)
@@ -73,48 +95,48 @@ def _parse(text: str, spellings: Sequence[str]) -> float:
         # A leap year stands in for a missing one, so that 29 February is a date.
         has_year = re.search("%[YyGcx]", spelling)
         dated = (text, spelling) if has_year else (f"2000 {text}", f"%Y {spelling}")
-        try:
+        with suppress(ValueError, re.error):
             moment = datetime.strptime(*dated)
-        except (ValueError, re.error):
-            continue
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
     return nan
 
 
 def _parse_days(sheet: Sheet, column: Column, days: list[str]) -> Floats:
     """Of the orders that numeric dates can have, take the one that fits the most."""
-    fields = [
-        " ".join(f if f.isdigit() else f[:3] for f in _FIELD.findall(_WEEKDAY.sub("", day)))
-        for day in days
-    ]
-    certain = [_parse(text, _CERTAIN) for text in fields]
-    *readings, year_first = [
-        np.array(
-            [_parse(f, order) if isnan(s) else s for f, s in zip(fields, certain, strict=True)]
-        )
-        for order in (_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST)
-    ]
+    parts = (re.findall(r"\d+|[A-Za-z]+", _WEEKDAY.sub("", day)) for day in days)
+    fields = [" ".join(part if part.isdigit() else part[:3] for part in own) for own in parts]
+    pairs = [(text, _parse(text, _CERTAIN)) for text in fields]
+    readings = {
+        order: np.array([_parse(text, formats) if isnan(sure) else sure for text, sure in pairs])
+        for order, formats in _ORDERS.items()
+    }
     # Nearly every 31/01/24 is a date in 2031 too, but days taken for years spread over decades.
-    may_start_with_year = any(re.fullmatch(r"\d\d-\d\d-\d\d", day) for day in days) or (
-        _misfit(year_first) < min(map(_misfit, readings))
-    )
-    if may_start_with_year:
-        readings.append(year_first)
-    readings.sort(key=lambda seconds: int(np.isnan(seconds).sum()))
-    best, second = readings[:2]
-    differing = np.flatnonzero(np.nan_to_num(best) != np.nan_to_num(second))
-    if len(differing) and np.isnan(best).sum() == np.isnan(second).sum():
-        day = days[differing[0]]
-        row = int(column.holds([value.startswith(day) for value in column.values]).argmax())
-        orders = {"day-first": "dmy", "month-first": "mdy"}
-        if any(reading is year_first for reading in (best, second)):
-            orders["year-first"] = "ymd"
-        raise VsopError(
-            f"the date {quoted(day)} in column {quoted(column.name)}, on {sheet.place(row)} of "
-            f"{sheet.path}, could be {' or '.join(orders)}",
-            "add " + " or ".join(f'dates "{_spelling(day, order)}"' for order in orders.values()),
+    is_dashed = any(len(day) == 8 and day[2::3] == "--" for day in days)
+    if not is_dashed and min(_ORDERS, key=lambda order: _misfit(readings[order])) != "ymd":
+        del readings["ymd"]
+    fewest = min(map(_misfit, readings.values()))[0]
+    fitting = [order for order, seconds in readings.items() if _misfit(seconds)[0] == fewest]
+    order, evidence = fitting[0], "fewer of them fit any other order"
+    differing = np.flatnonzero(np.ptp(np.nan_to_num([readings[o] for o in fitting]), axis=0))
+    if len(differing):
+        order, evidence = (
+            sheet.options.schema.readings.get(column.name, ""),
+            "an earlier file's were",
         )
-    return best
+        if order not in fitting:
+            day = days[differing[0]]
+            row = int(column.holds([value.startswith(day) for value in column.values]).argmax())
+            raise DoubtError(
+                f"the date {quoted(day)} in column {quoted(column.name)}, on {sheet.where(row)}, "
+                f"could be {' or '.join(map(_ORDER_NAMES.__getitem__, fitting))}",
+                "add " + " or ".join(f'dates "{_spelling(day, order)}"' for order in fitting),
+            )
+    elif len(fitting) > 1:
+        return readings[order]
+    sheet.report.readings[column.name] = order
+    decision = f"the dates of {quoted(column.name)} are {_ORDER_NAMES[order]}"
+    sheet.report.settle(decision, evidence, 'dates "FORMAT"')
+    return readings[order]
 
 
 def _misfit(seconds: Floats) -> tuple[int, float]:

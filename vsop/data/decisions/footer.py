@@ -1,4 +1,4 @@
-"""Finding the totals and remarks that a report puts below its records."""
+"""The totals and remarks that a report puts below its records."""
 
 from __future__ import annotations
 
@@ -6,61 +6,74 @@ import re
 
 import numpy as np
 
-from vsop.data.arrays import Flags, Ints
-from vsop.data.column import NOT_AVAILABLE
-from vsop.data.grid import Grid
+from vsop.data.arrays import Flags
+from vsop.data.cells.grid import Grid
+from vsop.data.decisions.gaps import NOT_AVAILABLE
+from vsop.data.decisions.header import FIGURE
+from vsop.data.report import Report
 
-_MOST_FOOTER_ROWS = 10
-_TOTAL = re.compile(
-    r"(?:(?:grand |sub-?)?totals?|sum|average|summe|gesamt(?:ergebnis)?|合計|総計) ?:?", re.I
+TOTAL = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|sum|summe|gesamt(?:ergebnis)?|合計|総計) ?:?", re.I
 )
-_SUBTOTAL = re.compile(r"(?:.* )?(?:sub-?)?total", re.IGNORECASE)
-_FIGURE = re.compile(r"\W*\d[\d\W]*")
+_MOST_FOOTER_ROWS = 10
 
 
-def footer_rows(grid: Grid, rows: Ints, width: int) -> Flags:
+def footer_rows(grid: Grid, width: int, path: str, report: Report) -> Flags:
     """Which of the last rows are totals, or remarks that an empty line sets off from the table.
 
     A row that is labelled like an earlier one is a record. A grand total marks its subtotals too.
     """
-    marked = np.zeros(len(rows), np.bool_)
-    for index in range(len(rows) - 1, max(len(rows) - _MOST_FOOTER_ROWS, 0), -1):
-        row = int(rows[index])
-        cells = grid.row(row)
-        if (position := _total_label(cells, _TOTAL)) is not None:
-            starts = grid.offsets[rows[:index]] + position
-            labels = grid.codes.take(starts, mode="clip")
-            if cells[position].casefold() in ("grand total", "gesamtergebnis"):
-                _mark_subtotals(grid, rows, labels, marked)
-            recurs = (labels == grid.codes[grid.offsets[row] + position]).any()
-            if recurs or _is_no_sum(cells, [grid.row(above) for above in rows[:index][-100:]]):
+    marked = np.zeros(len(grid), np.bool_)
+    if (told := report.options.footer) is not None:
+        marked[max(len(grid) - told, 0) :] = True
+        return marked
+    mean = None
+    for index in range(len(grid) - 1, max(len(grid) - _MOST_FOOTER_ROWS, 0), -1):
+        cells = grid.row(index)
+        is_set_off = grid.lines[index] > grid.lines[index - 1] + 1
+        label = _label(cells)
+        if TOTAL.fullmatch(label) or label.casefold().strip(" :") == "average":
+            labels = grid.column(cells.index(label)).codes
+            if (labels[:index] == labels[index]).any() or _is_no_sum(grid, index):
                 break
-            marked[index:] = True
+            if not TOTAL.fullmatch(label) and all(cells) and not is_set_off and not marked.any():
+                mean = index  # it is a grade as well, unless a total stands above it
+                continue
+            marked[index:], mean = True, None
+            if label.casefold() in ("grand total", "gesamtergebnis"):
+                used = np.unique(labels)
+                sums = used[[text.casefold().endswith("total") for text in grid.texts.spell(used)]]
+                for row in np.flatnonzero(np.isin(labels, sums)).tolist():
+                    marked[row] |= _label(grid.row(row)).casefold().endswith("total")
         elif width < 2 or any(cells[1:]):
             break
-        elif " " in cells[0] and grid.lines[row] > grid.lines[row - 1] + 1:
+        elif " " in cells[0] and is_set_off:
             marked[index:] = True
+    if mean is not None:
+        question = f"{grid.place(mean)} of {path} could be a record or the average of the others"
+        report.doubt(question, f"add footer 0 to keep it, or footer {len(grid) - mean}")
+    evidence = "they hold only a label such as Total and figures, or a remark"
+    if marked.any() and not report.guess(
+        "the last rows are a footer", evidence, "footer 0", aloud=False
+    ):
+        marked[:] = False
     return marked
 
 
-def _total_label(cells: list[str], label: re.Pattern[str]) -> int | None:
-    """Where the label is, if the row is that label and then only figures."""
-    filled = [i for i, cell in enumerate(cells) if cell.casefold() not in ("", *NOT_AVAILABLE)]
-    has_figures = len(filled) > 1 and all(_FIGURE.fullmatch(cells[i]) for i in filled[1:])
-    return filled[0] if has_figures and label.fullmatch(cells[filled[0]]) else None
+def _label(cells: list[str]) -> str:
+    """The first cell with anything in it, if only figures follow."""
+    label, *figures = [cell for cell in cells if cell.casefold() not in ("", *NOT_AVAILABLE)] or [
+        ""
+    ]
+    return label if figures and all(map(FIGURE.fullmatch, figures)) else ""
 
 
-def _is_no_sum(cells: list[str], above: list[list[str]]) -> bool:
+def _is_no_sum(grid: Grid, index: int) -> bool:
     """Whether `Total` is a name: its row is full, and each figure is less than one above it."""
+    rows = [grid.row(row) for row in range(max(index - 100, 0), index + 1)]
     try:
-        figures = np.array([row[1:] for row in (*above, cells)], float)
+        figures = np.array([row[1:] for row in rows], float)
     except ValueError:
         return False
     is_less = figures.min(initial=0) >= 0 and (figures[-1] < figures.max(axis=0)).all()
-    return cells[0].casefold() == "total" and bool(is_less)
-
-
-def _mark_subtotals(grid: Grid, rows: Ints, labels: Ints, marked: Flags) -> None:
-    codes = [code for code in np.unique(labels).tolist() if _SUBTOTAL.fullmatch(grid.texts[code])]
-    for index in np.flatnonzero(np.isin(labels, codes)).tolist():
-        marked[index] |= _total_label(grid.row(rows[index]), _SUBTOTAL) is not None
+    return rows[-1][0].casefold() == "total" and bool(is_less)

@@ -1,4 +1,4 @@
-"""Finding the row that names the columns, below any titles."""
+"""Which row names the columns, and which rows above and below it are no records."""
 
 from __future__ import annotations
 
@@ -6,11 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from vsop.data.column import NOT_AVAILABLE, clean
+from vsop.data.cells.grid import Grid
+from vsop.data.column import clean
+from vsop.data.decisions.gaps import NOT_AVAILABLE
+from vsop.data.report import Report
+from vsop.data.wording import listed
 
 SAMPLE_ROWS = 100
+FIGURE = re.compile(r"\W*\d[\d\W]*")
+"""A number, an amount or a date: digits, and no letters."""
+
 _MOST_TITLE_ROWS = 30
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
+Sample = Sequence[Sequence[str]]
 
 
 def usual_width(widths: list[int]) -> int:
@@ -20,99 +27,125 @@ def usual_width(widths: list[int]) -> int:
     return width if rows > 1 or len(widths) - titles > 1 else widths[0]
 
 
-def find_header(rows: list[list[str]], lines: Sequence[int], named: Sequence[str]) -> int | None:
-    """Which of a file's first rows is the header, or None if the first is a record.
+def cells_at(rows: Sample, place: int) -> list[str]:
+    """The cells of a column that are not empty. A row may end before it."""
+    return [row[place] for row in rows if place < len(row) and row[place]]
 
-    It is the first that holds all the `named` columns. Failing that, it is the first that is as
-    wide as the table and leaves no column in use without a name.
-    """
-    top = rows[:_MOST_TITLE_ROWS]
+
+def are_figures(cells: Sequence[str]) -> bool:
+    """Whether there are figures, and besides them only gaps."""
+    known = [cell for cell in cells if cell.casefold() not in NOT_AVAILABLE]
+    return bool(known) and all(map(FIGURE.fullmatch, known))
+
+
+def votes(row: Sequence[str], below: Sample) -> Counter[str]:
+    """How many cells are a `word` over figures, `new` over values that repeat, or `alike`."""
+    below = [other for other in below if other != row]
+    found: Counter[str] = Counter()
+    for place, cell in enumerate(row):
+        cells = cells_at(below, place) if cell and cell.casefold() not in NOT_AVAILABLE else []
+        if cell in cells:
+            found["alike"] += 1
+        elif are_figures(cells) and not FIGURE.fullmatch(cell):
+            found["word"] += 1
+        elif are_figures(cells) and "." in cell and "." in "".join(cells):
+            found["alike"] += 1
+        elif len(set(cells)) < len(cells):
+            found["new"] += 1
+    return found
+
+
+def table_start(grid: Grid, report: Report) -> int:
+    """The first row below any titles: the header, if there is one."""
+    options, rows = report.options, grid.head(SAMPLE_ROWS)
+    if options.skip is not None:
+        return 0
     width = usual_width(list(map(len, rows)))
-    used = {i for row in rows if len(row) >= width for i, cell in enumerate(row[:width]) if cell}
-    filled = [{i for i, cell in enumerate(row) if cell} for row in top]
-    wanted = {clean(name).casefold() for name in named}
-    if wanted:
-        showing = [i for i, row in enumerate(top) if wanted <= {cell.casefold() for cell in row}]
-        for index in showing:
-            if 2 * len(filled[index]) > len(used):
-                return index
-    broad = [index for index, own in enumerate(filled) if 2 * len(own) > len(used)] or [0]
-    first = broad[0]
+    filled = [{place for place, cell in enumerate(row) if cell} for row in rows]
+    used = set().union(*(own for own in filled if max(own, default=0) < width))
+    for own in filled:  # a header may leave its corner blank, above the rows' labels
+        own |= {min(used)} if used and len(used - own) == 1 and min(used) not in own else set()
+    broad = [i for i, own in enumerate(filled[:_MOST_TITLE_ROWS]) if 2 * len(own) > len(used)]
+    wanted = {clean(name).casefold() for name in options.named_columns}
+    for index in [*broad, 0] if wanted else []:
+        if wanted <= {cell.casefold() for cell in rows[index]}:
+            if index:
+                report.settle(f"titles end above {grid.place(index)}", "it has the named columns")
+            return index
+    start = broad[0] if broad else 0
     # Details of the export, such as "Made on, 2024-01-31", can be as wide as a narrow table.
-    has_details = any(cell[:1].isdigit() or cell.endswith(":") for cell in rows[first])
-    after_gaps = [index for index in broad[1:9] if lines[index] > lines[index - 1] + 1]
-    if has_details or not used <= filled[first]:
-        for index in after_gaps[:1] if used <= filled[first] else broad[1:5]:
-            if used <= filled[index] and _recurring(rows, index) == 0 == count_numbers(rows[index]):
-                return index if _stands_out(rows, index) else first
-    if 2 * _recurring(rows, first) > len(filled[first]) and not _stands_out(rows, first):
-        return None
-    return None if len(used) > 1 and _is_measured(rows[first]) else first
-
-
-def _recurring(rows: list[list[str]], index: int) -> int:
-    """How many cells of a row come again lower in their columns, in rows that are no copy of it."""
-    row = rows[index]
-    others = [other for other in rows[index + 1 :] if other != row]
-    return sum(
-        bool(cell) and any(other[i : i + 1] == [cell] for other in others)
-        for i, cell in enumerate(row)
+    has_details = any(cell[:1].isdigit() or cell.endswith(":") for cell in rows[start])
+    is_whole = used <= filled[start]
+    for index in broad[1:9] if not options.header and (has_details or not is_whole) else []:
+        found = votes(rows[index], rows[index + 1 :])
+        is_set_off = not is_whole or grid.lines[index] > grid.lines[index - 1] + 1
+        if found["alike"]:
+            break
+        if is_set_off and used <= filled[index] and not any(map(FIGURE.fullmatch, rows[index])):
+            start = index if found["word"] or found["new"] else start
+            break
+    decision = f"titles end above {grid.place(start)}"
+    is_guessed = start and report.guess(
+        decision, "no row above fills the columns", "skip 0", aloud=False
     )
+    return start if is_guessed else 0
 
 
-def filled_cells(rows: list[list[str]], places: Sequence[int]) -> list[str]:
-    """The cells of some columns that are not empty. A row may end before them."""
-    return [row[place] for row in rows for place in places if place < len(row) and row[place]]
+def is_header(grid: Grid, path: str, report: Report, are_texts: bool) -> bool:
+    """Whether the first row names the columns. It does, unless it is like the rows below."""
+    options, (row, *below) = report.options, grid.head(SAMPLE_ROWS)
+    decision = f"{grid.place(0)} is the header"
+    if options.header or options.no_header:
+        report.settle(decision if options.header else "there is no header", "a clause says so")
+        return options.header
+    if {name.casefold() for name in options.named_columns} & {cell.casefold() for cell in row}:
+        report.settle(decision, "it has the named columns", "no_header")
+        return True
+    found, filled = votes(row, below), sum(map(bool, row))
+    words = max((cell.lower().split() for cell in row), key=len) if are_texts else []
+    others = {word for other in below for cell in other for word in cell.lower().split()}
+    is_text = len(words) > 2 or (len(words) == 2 and not others.isdisjoint(words))
+    counts_up = len(row) > 2 and row == list(map(str, range(len(row))))  # as pandas names columns
+    is_clear = is_text or 2 * found["alike"] > filled
+    has_data = any(cell[:1].isdigit() or " " in cell for cell in row)
+    is_alike = found["alike"] > found["new"] and (is_clear or has_data)
+    if not found["word"] and not counts_up and (is_text or is_alike):
+        if not is_clear:
+            report.doubt(
+                f"{grid.place(0)} of {path} could be a header or a record: {listed(row, 8)}",
+                "add header or no_header",
+            )
+        evidence = f"{grid.place(0)} is like the rows below"
+        if report.guess("called the columns column1, column2 and so on", evidence, "header"):
+            return False
+    evidence = "it has words above numbers" if found["word"] else "it is unlike the rows below"
+    report.settle(decision, evidence, "no_header")
+    return True
 
 
-def count_numbers(cells: Sequence[str]) -> int:
-    """How many of the cells are written like numbers."""
-    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
-
-
-def _is_measured(row: list[str]) -> bool:
-    """Whether most cells are fractions, which no one takes for column names."""
-    return 2 * count_numbers([cell for cell in row if "." in cell]) > len(row)
-
-
-def _stands_out(rows: list[list[str]], index: int) -> bool:
-    """Whether a row has a word where the rows below have only numbers, or those repeat theirs."""
-    repeats = len(rows) > index + 2 and _recurring(rows, index) == 0 < _recurring(rows, index + 1)
-    return repeats or is_word_over_numbers(rows, index)
-
-
-def is_word_over_numbers(rows: list[list[str]], index: int) -> bool:
-    """Whether a row has a word in a column where the rows below have only numbers."""
-    for i, cell in enumerate(rows[index]):
-        cells = filled_cells(rows[index + 1 :], [i])
-        if cells and cell and not count_numbers([cell]) and count_numbers(cells) == len(cells):
-            return True
-    return False
-
-
-def is_units_row(rows: list[list[str]], index: int) -> bool:
-    """Whether a row has no digits, and is filled only in columns that hold numbers below it."""
-    row, below = rows[index] if index < len(rows) else [], rows[index + 1 :]
-    numeric = set()
-    for i in range(len(row)):
-        cells = filled_cells(below, [i])
-        if len(cells) > 2 and count_numbers(cells) == len(cells):
-            numeric.add(i)
+def label_rows(grid: Grid, report: Report) -> int:
+    """How many of the rows below a header go on describing the columns."""
+    rows = grid.head(SAMPLE_ROWS)
+    if len(rows) > 1 and rows[1][0].startswith('{"ImportId":'):
+        return 2 * report.guess("the header has three rows", "Qualtrics wrote it", aloud=False)
     no_unit = ("", "unknown", "missing", *NOT_AVAILABLE)
-    units = {i for i, cell in enumerate(row) if cell.casefold() not in no_unit}
-    return set() < units <= numeric and not any(re.search(r"\b\d", row[i]) for i in units)
+    units = [(i, c) for row in rows[:1] for i, c in enumerate(row) if c.casefold() not in no_unit]
+    are_units = bool(units) and all(
+        len(cells := cells_at(rows[1:], place)) > 2
+        and are_figures(cells)
+        and not re.search(r"\b\d", unit)
+        for place, unit in units
+    )
+    evidence = "it has only words, and only above numbers"
+    return int(are_units and report.guess(f"{grid.place(0)} gives units", evidence, aloud=False))
 
 
-def distinct_names(cells: Sequence[str]) -> list[str]:
-    """Names for a header: `column3` for a blank third cell, and `age_2` for a second `age`."""
-    names: list[str] = []
-    taken: set[str] = set()
-    copies: Counter[str] = Counter()
-    for position, cell in enumerate(cells, 1):
-        name = stem = " ".join(cell.split()) or f"column{position}"
-        while name.casefold() in taken:
-            copies[stem] += 1
-            name = f"{stem}_{copies[stem] + 1}"
-        taken.add(name.casefold())
-        names.append(name)
-    return names
+def lacks_corner(header: Sequence[str], grid: Grid, report: Report) -> bool:
+    """Whether each row starts with a label that the header has no name for, as R writes them."""
+    rows = grid.head(SAMPLE_ROWS)
+    if len(rows) < 2 or grid.widths != (len(header) + 1,) * 2 or not cells_at(rows, len(header)):
+        return False
+    evidence = "the header is one cell short of every row"
+    return len(set(cells_at(rows, 0))) == len(rows) and report.guess(
+        "the first column labels the rows", evidence, aloud=False
+    )

@@ -7,9 +7,9 @@ import unicodedata
 from collections import Counter
 
 from vsop.data.column import Column
-from vsop.data.decisions.sheet import Sheet
+from vsop.data.report import DoubtError
+from vsop.data.sheet import Sheet
 from vsop.data.wording import quoted
-from vsop.errors import VsopError
 
 
 def _pattern(point: str, thousands: str) -> re.Pattern[str]:
@@ -21,8 +21,7 @@ def _pattern(point: str, thousands: str) -> re.Pattern[str]:
 
 _STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '+"), ",": str.maketrans(",", ".", ". '+")}
-_PLAIN = re.compile(r"-?\d+(?:\.\d+)?", re.A)
-_SURE_MARK = re.compile(r"-?\d+([.,])(?:\d\d?|\d{4,})")
+_PLAIN = re.compile(r"-?\d{1,99}(?:\.\d{1,99})?", re.A)
 _DEBIT = re.compile(r"([$€£¥₹]?) ?\((.+)\)|(\d[\d.,]*[.,]\d\d)-")
 _WITH_UNIT = re.compile(
     r"([-+]?)([$€£¥₹]|[A-Z]{3} )? ?([-+]?[\d.,][\d.,' ]{0,99}?(?:[eE][-+]?\d+)?)"
@@ -32,7 +31,7 @@ _WITH_UNIT = re.compile(
 
 def may_use_commas(sheet: Sheet) -> bool:
     """Whether `1.234` might be a whole number."""
-    return (sheet.options.decimal or ("," if sheet.grid.separator == ";" else ".")) == ","
+    return (sheet.options.decimal or ("," if sheet.frame.separator == ";" else ".")) == ","
 
 
 def plain_numbers(sheet: Sheet, column: Column) -> list[str | None]:
@@ -41,8 +40,11 @@ def plain_numbers(sheet: Sheet, column: Column) -> list[str | None]:
     The decimal mark and the unit are those of the column as a whole.
     """
     values = column.values
-    is_plain = str.isdecimal if may_use_commas(sheet) else _PLAIN.fullmatch
-    if all(len(value) <= 100 and is_plain(value) for value in values):
+    if column.type == "number":
+        return [value if value[-1].isdigit() else None for value in values]  # but for infinity
+    if all(map(_PLAIN.fullmatch, values)) and not (
+        may_use_commas(sheet) and "." in "".join(values)
+    ):
         return list(values)
     if not any(_without_unit(values[:1000])):
         return [None] * len(values)
@@ -56,8 +58,7 @@ def _without_unit(values: list[str]) -> list[str]:
     """The values without their commonest currency or unit. Anything else gives no text."""
     matches = [_WITH_UNIT.fullmatch(_signed(value)) for value in values]
     units = [match and (match[2] or match[4] or "").strip() for match in matches]
-    usual = Counter(filter(None, units)).most_common(1)
-    allowed = {"", *(unit for unit, _ in usual)}
+    allowed = {"", *(unit for unit, _ in Counter(filter(None, units)).most_common(1))}
     return [
         match[1] + match[3] if match and unit in allowed else ""
         for match, unit in zip(matches, units, strict=True)
@@ -73,23 +74,36 @@ def _signed(text: str) -> str:
     return text
 
 
-def _decimal_mark(sheet: Sheet, column: Column, bare: list[str]) -> str:
-    marked = [text for text in bare if "," in text or "." in text]
+def _lead(texts: list[str]) -> str | None:
+    """The decimal mark that more of some texts fit."""
+    marked = [text for text in texts if "," in text or "." in text]
     points, commas = (sum(map(bool, map(_STYLES[mark].fullmatch, marked))) for mark in ".,")
-    if points != commas or not points:
-        return "," if commas > points else "."
-    # Values such as 1,234 fit both ways. The file's separator or its other columns may tell.
-    doubtful = next(text for text in marked if _STYLES["."].fullmatch(text))
-    separator = sheet.grid.separator
-    if separator == "," or (separator != ";" and "," not in doubtful):
-        return "."
-    cells = (cell for row in sheet.grid.head(200) for cell in row)
-    seen = {match[1] for match in map(_SURE_MARK.fullmatch, cells) if match}
-    if len(seen) == 1:
-        return seen.pop()
-    row = int(column.holds([text == doubtful for text in bare]).argmax())
-    raise VsopError(
-        f"{quoted(doubtful)} in column {quoted(column.name)}, on {sheet.place(row)} of "
-        f"{sheet.path}, could hold a decimal mark or a thousands mark",
-        'add decimal "," or decimal "."',
+    return None if points == commas else "," if commas > points else "."
+
+
+def _decimal_mark(sheet: Sheet, column: Column, bare: list[str]) -> str:
+    mark, evidence = _lead(bare), "more of its numbers fit that"
+    doubtful = next((t for t in bare if ("," in t or "." in t) and _STYLES["."].fullmatch(t)), None)
+    if mark is None:  # values such as 1,234 fit both ways
+        separator, earlier = sheet.frame.separator, sheet.options.schema.readings.get(column.name)
+        if doubtful is None:
+            return "."
+        if earlier in _STYLES:
+            mark, evidence = earlier, "an earlier file showed it"
+        elif separator == "," or (separator != ";" and "," not in doubtful):
+            mark, evidence = ".", "the separator suggests it"
+        elif not (mark := _lead([cell for row in sheet.head(200) for cell in row])):
+            row = int(column.holds([text == doubtful for text in bare]).argmax())
+            raise DoubtError(
+                f"{quoted(doubtful)} in column {quoted(column.name)}, on {sheet.where(row)}, "
+                "could hold a decimal mark or a thousands mark",
+                'add decimal "," or decimal "."',
+            )
+        else:
+            evidence = "the other columns show it"
+    sheet.report.readings[column.name] = mark
+    other = "." if mark == "," else ","
+    sheet.report.settle(
+        f'decimal mark of {quoted(column.name)}: "{mark}"', evidence, f'decimal "{other}"'
     )
+    return mark

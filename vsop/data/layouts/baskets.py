@@ -2,67 +2,172 @@
 
 from __future__ import annotations
 
-import re
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
 
-from vsop.data.arrays import Ints, drop_blanks, take_rows
-from vsop.data.cells.sources import read_grid
-from vsop.data.column import Column, plain_id
-from vsop.data.decisions.basket_header import id_columns
+from vsop.data.arrays import Ints, drop_blanks, offsets_of, take_rows
+from vsop.data.cells.grid import grid_of_rows
+from vsop.data.cells.texts import Cells, Coder, joined
+from vsop.data.column import Column
+from vsop.data.decisions.basket_rows import id_columns, is_matrix, is_total, leading_ids
+from vsop.data.decisions.gaps import one_spelling, without_gaps, without_padding
 from vsop.data.decisions.header import SAMPLE_ROWS
-from vsop.data.decisions.sheet import Sheet
-from vsop.data.grid import LIST_MARK, grid_of_rows
-from vsop.data.layouts.attributes import FLAG_PAIRS, table_records
-from vsop.data.options import Options
+from vsop.data.decisions.kinds import NO, YES
+from vsop.data.decisions.lists import are_lists, inner_mark, members
+from vsop.data.decisions.numbers import plain_numbers
+from vsop.data.layouts.attributes import side_by_side
+from vsop.data.layouts.selection import apply_only, content_of, finished, row_records, set_aside
+from vsop.data.reading import Source, open_sheet
 from vsop.data.records import Records
-from vsop.data.wording import listed
+from vsop.data.report import Report
+from vsop.data.sheet import Sheet
+from vsop.data.wording import listed, quoted
+from vsop.errors import VsopError
 
 _FEWEST_TABLE_ROWS, _SAMPLE_ROWS = 20, 100_000
-_LETTER_FLAGS = ({"no", "yes"}, {"n", "y"}, {"f", "t"}, {"x"})
-_QUANTITY = re.compile(r"-?\d+(?:[.,]\d+)?")
-_BRACKETED = re.compile(r"[\[{(](.*)[\]})]", re.DOTALL)
-_LISTED_NAME = re.compile(r"""\s*(?:'([^']*)'|"([^"]*)"|([^,]+))""")
 
 
-def read_baskets(path: str | Path, options: Options) -> Records:
-    """The baskets of a file whose cells are items, or whose `column` lists them."""
-    grid = read_grid(path, options, ragged=options.column is None)
-    top = [grid.names, *grid.head(20)] if grid.names else grid.head(20)
-    if options.column is None and (grid.nominal or _looks_one_hot(top)):
-        return table_records(Sheet(path, grid, options), of_baskets=not grid.nominal)
-    sheet = Sheet(path, grid, options, ragged=options.column is None)
-    name = options.column or list_column(sheet)
-    offsets, cells = _row_cells(sheet) if name is None else list_members(sheet.column(name))
-    if name is None and options.separator is None and _are_whole_lines(offsets, cells):
-        sheet.notes.append("each row has a single cell, which was cut at its commas")
-        offsets, cells = list_members(cells)
-    items = _item_order(offsets, sheet.one_spelling(cells.without(options.missing)))
+def read_baskets(source: Source, report: Report) -> Records:
+    """The baskets of rows whose cells are items, list them, or say how many there are of each."""
+    options = report.options
+    sheet = open_sheet(
+        source, "records" if options.column else "baskets", report, not options.column
+    )
+    apply_only(sheet)
+    free, ids = set_aside(sheet), list[int]()
+    if not sheet.frame.ragged:  # whose names and cells are not lined up
+        free = [at for at in free if sheet.names[at] not in options.only or options.one_hot]
+    if (name := options.column or _list_column(sheet, free)) is not None:
+        report.use(sheet.position(name), "as items")
+        offsets, items = list_members(sheet, sheet.column(name))
+    elif not sheet.frame.ragged and _is_matrix(sheet, free):
+        return _of_matrix(sheet, free)
+    else:
+        offsets, items, ids = _row_cells(sheet, free)
+    for position in range(len(sheet.names)):
+        report.use(position, "not named")
+    items = _item_order(offsets, one_spelling(items, options.known_items, report))
     offsets, codes = drop_blanks(offsets, items.codes)
-    if not sheet.header:
-        _note_likely_header(sheet, items, codes[: offsets[1]])
-    return sheet.records(items.values, offsets, codes, "basket")
+    if not any(sheet.frame.header) and not options.no_header:
+        _note_likely_header(report, items, codes[: offsets[1]])
+    records = row_records(sheet, items.values, offsets, codes, ids[:1] if sheet.names else ())
+    return finished(sheet, records, content_of(records, "basket"))
 
 
-def _looks_one_hot(rows: list[list[str]]) -> bool:
-    """Whether the first of these rows names items, and the others say yes, no or how many."""
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1:
-        return False
-    header, *body = ([plain_id(cell).casefold() for cell in row] for row in rows)
-    columns = [set(cells) - {"", "?"} for cells in zip(*body, strict=True)]
-    amounts = [cell for row in body for cell in row[1:] if cell]
-    has_names = len(header) > 2 and not all(map(_QUANTITY.fullmatch, header))
-    is_sparse = 3 * amounts.count("0") > len(amounts)
-    if has_names and is_sparse and all(map(_QUANTITY.fullmatch, amounts)):
+def _list_column(sheet: Sheet, free: list[int]) -> str | None:
+    """The first column that the format keeps as lists, if any is."""
+    for position in [] if sheet.frame.ragged or sheet.frame.separator else free:
+        cells = sheet.cells(position)
+        if cells.texts.type_of(np.unique(cells.codes[:_SAMPLE_ROWS])) == "list":
+            name = sheet.names[position]
+            sheet.report.settle(f"{quoted(name)} lists the items", "it has lists", 'column "c"')
+            return name
+    return None
+
+
+def list_members(sheet: Sheet, column: Column) -> tuple[Ints, Column]:
+    """The members of the list in each cell: their offsets, by cell, and the members in one run."""
+    mark = inner_mark(column, sheet.path, sheet.report)
+    lists = grid_of_rows((members(value, mark) for value in column.values), "", Coder(), True)
+    offsets, cells = lists.rows_for(column.codes, len(column.values))
+    return offsets, sheet.spelt(column.name, cells)
+
+
+def _is_matrix(sheet: Sheet, free: list[int]) -> bool:
+    header, rows = sheet.frame.header, sheet.head(SAMPLE_ROWS)
+    if sheet.frame.is_matrix:
         return True
-    # Letters such as x and y may well be items, but a basket would not repeat one or leave gaps.
-    is_no_basket = any(len(set(row) - {""}) < len(row) for row in body)
-    for marks in (*FLAG_PAIRS, *_LETTER_FLAGS) if is_no_basket else FLAG_PAIRS:
-        flags = [cells for cells in columns if cells <= marks]
-        if len(flags) >= len(header) - 2 and sum(map(bool, flags)) > 1:
-            return marks.isdisjoint(header) and not all(map(str.isdigit, header))
-    return False
+    return is_matrix(
+        [header[at] for at in free], [[r[at] for at in free] for r in rows], sheet.report
+    )
+
+
+def _of_matrix(sheet: Sheet, free: list[int]) -> Records:
+    """A column of flags or quantities is an item. Any other gives `column=value`, as in a table."""
+    report, header = sheet.report, sheet.frame.header
+    rows = [[row[at] for at in free] for row in sheet.head(SAMPLE_ROWS)]
+    ids = free[
+        : leading_ids([header[at] or sheet.names[at] * (not any(header)) for at in free], rows)
+    ]
+    names = listed([sheet.names[at] for at in ids])
+    if ids and not report.guess(f"left out {names}", "that names or dates the baskets"):
+        ids = []
+    columns, groups = [], {}
+    for position in free:
+        name = sheet.names[position]
+        if position in ids or (position == free[-1] and is_total(name, report)):
+            report.use(position, "as the id" if position in ids else "of totals")
+            continue
+        report.use(position, "as items")
+        column = without_gaps(
+            sheet.spelt(name, sheet.cells(position)), report, is_key=True
+        ).pruned()
+        marks = [value.casefold() for value in column.values]
+        if set(marks) <= YES | NO:
+            columns.append(column.respell(name * (mark in YES) for mark in marks))
+        elif None not in (amounts := plain_numbers(sheet, column)):
+            columns.append(column.respell(name * (float(text or 0) > 0) for text in amounts))
+        else:
+            column = column.by_frequency()
+            columns.append(column.respell(f"{name}={value}" for value in column.values))
+            groups[name] = columns[-1].values
+            report.note(f"{quoted(name)} holds no quantities, and gave items column=value")
+    if not columns:
+        raise VsopError(f"no column of {sheet.path} is left to give items")
+    for position in range(len(header)):
+        report.use(position, "not named")
+    spelling = {name.casefold(): name for name in sheet.options.known_items}
+    if not sheet.options.exact:
+        columns = [
+            c.respell(spelling.get(v.casefold(), v) for v in c.values)
+            if c.name not in groups
+            else c
+            for c in columns
+        ]
+    records = row_records(sheet, *side_by_side(columns), ids)
+    records.groups = groups
+    return finished(sheet, records, content_of(records, "basket"))
+
+
+def _row_cells(sheet: Sheet, free: list[int]) -> tuple[Ints, Column, list[int]]:
+    """Each row's cells as items, but for named columns and ids; and where those ids are."""
+    report, width = sheet.report, len(sheet.names)
+    if sheet.frame.ragged:
+        offsets, cells = sheet.frame.ragged()
+        if sheet.kept is not None:
+            offsets, codes = take_rows(offsets, cells.codes, sheet.kept)
+            cells = cells._replace(codes=codes)
+    else:
+        cells = joined([sheet.cells(position) for position in range(width)])
+        cells = cells._replace(codes=cells.codes.reshape(width, -1).T.ravel())
+        offsets = offsets_of(np.full(len(sheet), width))
+    first = offsets[: SAMPLE_ROWS + 1]
+    texts = Column.of("", cells._replace(codes=cells.codes[: first[-1]])).texts()
+    rows = [texts[start:stop] for start, stop in pairwise(first.tolist())]
+    ids = [] if sheet.options.id else id_columns(sheet.frame.header, rows, sheet.path, report)
+    dropped = {*range(width)} - {*free} | {*ids, *map(sheet.position, sheet.options.only)}
+    for position in range(width):
+        report.use(
+            position,
+            "as the id" if position in ids else "not named" if position in dropped else "as items",
+        )
+    if dropped:
+        codes = cells.codes.copy()
+        for position in dropped:
+            codes[offsets[:-1][np.diff(offsets) > position] + position] = 0
+        cells = Cells(cells.texts, codes)
+    items = without_padding(sheet.spelt("", cells), rows, report)
+    is_alone = all(
+        sum(bool(c) for at, c in enumerate(row) if at not in dropped) < 2 for row in rows
+    )
+    is_cut = sheet.options.separator is None or bool(dropped)
+    if (is_cut or sheet.options.inner) and are_lists(
+        items, is_alone and not items.type, sheet.path, report
+    ):
+        inner, items = list_members(sheet, items)
+        offsets = inner[offsets]
+    return offsets, items, ids
 
 
 def _item_order(offsets: Ints, items: Column) -> Column:
@@ -84,61 +189,11 @@ def _item_order(offsets: Ints, items: Column) -> Column:
     return items.respell(items.values, map(items.values.__getitem__, order))
 
 
-def list_column(sheet: Sheet) -> str | None:
-    """The first column that JSON or Parquet gave as lists, if any did."""
-    if sheet.grid.names is None:
-        return None
-    columns = zip(sheet.names, zip(*sheet.grid.head(100), strict=False), strict=False)
-    return next((name for name, cells in columns if LIST_MARK in "".join(cells)), None)
-
-
-def list_members(column: Column) -> tuple[Ints, Column]:
-    """The members of the list in each cell: their offsets, by cell, and the members in one run."""
-    mark = max(",;|", key="".join(column.values[:1000]).count)
-    lists = grid_of_rows((_members(value, mark) for value in column.values), "row")
-    offsets, raw = lists.rows_for(column)
-    return offsets, Column.of(column.name, lists.texts, raw)
-
-
-def _members(cell: str, mark: str) -> list[str]:
-    if LIST_MARK in cell:
-        return cell.split(LIST_MARK)[1:-1]
-    if inner := _BRACKETED.fullmatch(cell):  # as Python and R print a list
-        return ["".join(spellings) for spellings in _LISTED_NAME.findall(inner[1])]
-    return cell.split(mark)
-
-
-def _row_cells(sheet: Sheet) -> tuple[Ints, Column]:
-    """The cells of the rows that are in, with those of named columns and of ids made empty."""
-    grid, rows = sheet.grid, sheet.rows
-    offsets, raw = grid.offsets, grid.codes
-    if len(rows) < len(grid):
-        offsets, raw = take_rows(offsets, raw, rows)
-    dropped = set(map(sheet.position, sheet.options.named_columns))
-    if sheet.header and not sheet.options.exact:
-        below = [grid.row(row) for row in rows[:SAMPLE_ROWS].tolist()]
-        if ids := [place for place in id_columns(sheet.header, below) if place not in dropped]:
-            names = listed([sheet.names[place] for place in ids])
-            sheet.notes.append(f"left out {names}, beside the numbered columns of items")
-            dropped.update(ids)
-    for position in dropped:
-        raw = raw.copy() if raw is grid.codes else raw
-        raw[offsets[:-1][np.diff(offsets) > position] + position] = 0
-    return offsets, Column.of("", grid.texts, raw)
-
-
-def _are_whole_lines(offsets: Ints, cells: Column) -> bool:
-    """Whether a spreadsheet has put each line of a CSV file into one cell."""
-    if len(cells.raw) != len(offsets) - 1:
-        return False
-    return 2 * sum("," in value for value in cells.values) > len(cells.values)
-
-
-def _note_likely_header(sheet: Sheet, items: Column, first: Ints) -> None:
+def _note_likely_header(report: Report, items: Column, first: Ints) -> None:
     others_recur = items.counts.sum() > 3 * len(items.values)
     names = [items.values[code] for code in first.tolist()]
     if others_recur and names and (items.counts[first] == 1).all() and not names[0].isdigit():
-        sheet.notes.append(
+        report.note(
             f"no other basket has any item of the first ({listed(names, 3)}); "
             "if that is a header or a title, add header"
         )

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import re
 from decimal import Decimal
-from pathlib import Path
 
 import numpy as np
 
@@ -17,139 +15,147 @@ from vsop.data.arrays import (
     offsets_of,
     take_rows,
 )
-from vsop.data.cells.sources import HISTORY_COLUMNS, read_grid
-from vsop.data.column import NOT_AVAILABLE, Column
-from vsop.data.decisions.dates import parse_dates
+from vsop.data.cells.json_data import HISTORY_COLUMNS
+from vsop.data.column import Column
+from vsop.data.decisions.gaps import NOT_AVAILABLE, one_spelling, without_gaps
+from vsop.data.decisions.lists import are_lists
 from vsop.data.decisions.numbers import plain_numbers
-from vsop.data.decisions.sheet import SKIP_HINT, Sheet
-from vsop.data.layouts.baskets import list_column, list_members
-from vsop.data.options import Options
+from vsop.data.decisions.purchases import check_ids, for_whole_baskets, one_user, quantity_column
+from vsop.data.layouts.baskets import list_members
+from vsop.data.layouts.selection import apply_only, classes, content_of, finished
+from vsop.data.layouts.times import read_times
 from vsop.data.prices import PriceCounts, count_prices
+from vsop.data.reading import Source, open_sheet
 from vsop.data.records import Buyers, Records
+from vsop.data.report import Report
 from vsop.data.schema import Schema
+from vsop.data.sheet import SKIP_HINT, Sheet
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError
 
-_LATEST_TIME = 1e30
-_QUANTITY = re.compile(r"(?:\w+[ _])?(?:quantity|qty)(?:[ _]?(?:ordered|sold))?", re.IGNORECASE)
-_NEGATIVE = re.compile(r"[-\u2212(][0.,]*[1-9]")
-_ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
-# Dates such as 31.01, 1.2024 and 310124 pass for numbers, but would then sort wrongly.
-_DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", "(?:0[1-9]|1[0-2])"
-_DOTTED = re.compile(
-    rf"{_DAY}\.{_MONTH}|{_MONTH}\.(?=\d\d){_DAY}|(?:{_MONTH}|[1-9])\.(?:19|20)\d\d"
-)
-_YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(?:19|20)\d\d")
-_SHORT_YEAR_LAST = re.compile(r"(?:[0-3]?\d[01]|[01]?\d[0-3])\d\d\d")
 
-
-def read_orders(path: str | Path, options: Options) -> Records:
+def read_orders(source: Source, report: Report) -> Records:
     """The baskets that a file's purchases make up, in the order in which they first appear."""
-    sheet = Sheet(path, read_grid(path, options), options)
+    sheet, options = open_sheet(source, "records", report, are_all_used=False), report.options
     item, basket, user = options.item, options.basket, options.user
-    is_history = sheet.grid.names is HISTORY_COLUMNS
-    if is_history:
+    if is_history := item is None and sheet.frame.header == HISTORY_COLUMNS:
         user, basket, item = HISTORY_COLUMNS
     columns = f"the columns are {listed(sheet.names, 60)}"
     if item is None:
         raise VsopError('say which column names the item bought: add item "column"', columns)
-    has_lists = sheet.names[sheet.position(item)] == list_column(sheet)
-    if basket is None and not (user and options.time) and not has_lists:
+    is_grouped = basket is not None or (user and options.time)
+    if not is_grouped and not are_lists(sheet.column(item), False, sheet.path, report):
         raise VsopError(
             'say what makes a basket: add basket "column", or user "column" and time "column"',
             columns,
         )
+    times = _keep_purchases(sheet, item, basket, user)
 
-    sheet.leave_out(sheet.labels(item).codes < 0, "without an item")
-    _drop_returns(sheet)
-    for name in filter(None, (item, basket, user)):
-        _check_ids(sheet, name)
-    if key := basket or user:
-        reason = "without a basket id" if basket else "without a user"
-        sheet.leave_out(sheet.keys(key).codes < 0, reason)
-    times = _times(sheet) if options.time else None
-    if options.price:
-        rows = sheet.rows
-        _check_prices(sheet, options.price)
-        times = None if times is None else times[np.isin(rows, sheet.rows)]
-
-    users = sheet.keys(user) if user else None
-    basket_of, firsts, owners = _baskets(
-        sheet, sheet.keys(basket) if basket else None, users, times
-    )
-    if has_lists:
-        offsets, items = list_members(sheet.column(item))
-        items = items.without(options.missing)
-        items = items if options.exact else items.with_plain_ids()
-    else:
-        offsets, items = np.arange(len(sheet.rows) + 1), sheet.labels(item)
-    items = sheet.one_spelling(items).by_frequency()
-    by_basket = np.argsort(basket_of, kind="stable")
-    offsets, codes = take_rows(*drop_blanks(offsets, items.codes), by_basket)
+    ids = sheet.column(basket) if basket else None
+    users = one_user(sheet, sheet.column(user), ids) if user else None
+    basket_of, firsts, owners = _baskets(len(sheet), ids, users, times)
+    items, offsets = sheet.column(item), np.arange(len(sheet) + 1)
+    if has_lists := are_lists(items, len(firsts) == len(sheet), sheet.path, report):
+        offsets, items = list_members(sheet, items)
+        items = without_gaps(items, report)
+    items = one_spelling(items, options.known_items, report).by_frequency()
+    offsets, codes = drop_blanks(offsets, items.codes)
     bounds = offsets_of(np.bincount(basket_of))
+    if (basket_of[1:] < basket_of[:-1]).any():
+        by_basket = np.argsort(basket_of, kind="stable")
+        offsets, codes = take_rows(offsets, codes, by_basket)
+        times = None if times is None else times[by_basket]
 
-    content = f"{counted(len(firsts), 'basket')} of {counted(len(items.values), 'item')}"
     records = Records(items.values, offsets[bounds], codes, None, len(firsts), [])
-    if options.price and not has_lists:
-        records.prices = _median_prices(sheet, options.price, items)
-    if options.label and not has_lists:
-        labels = sheet.column(options.label)
-        pairs = zip(items.codes.tolist(), labels.codes.tolist(), strict=True)
-        found = {items.values[i]: labels.values[n] for i, n in pairs if min(i, n) >= 0}
-        records.schema = Schema(labels=found)
-    if classes := sheet.classes():
-        records.classes = _basket_classes(sheet, classes, basket_of, firsts)
+    content = content_of(records, "basket")
+    if has_lists and (options.price or options.label):
+        report.note("price and label were not read, as a row has several items")
+    elif not has_lists:
+        records.prices = _prices(sheet, options.price, items) if options.price else None
+        records.schema = Schema(
+            labels=_labels(sheet, options.label, items) if options.label else {}
+        )
+    if marks := classes(sheet):
+        records.classes = _basket_classes(sheet, marks, basket_of, firsts)
+    if options.id or (ids is not None and len(ids.values) == len(firsts)):
+        records.ids = sheet.column(options.id or basket or "").take(firsts).texts()
     if users is not None and owners is not None:
-        earliest = None if times is None else np.minimum.reduceat(times[by_basket], bounds[:-1])
+        earliest = None if times is None else np.minimum.reduceat(times, bounds[:-1])
         records.buyers = Buyers(users.values, owners, earliest)
         content += f" and {counted(len(users.values), 'user')}"
         if nameless := int(np.count_nonzero(owners < 0)):
-            sheet.notes.append(f"the history lacks {counted(nameless, 'basket')} without a user")
+            report.note(f"the history lacks {counted(nameless, 'basket')} without a user")
         if times is None and not is_history:
-            sheet.notes.append("without time, each user's baskets are taken in the file's order")
-    records.notes = sheet.summary(
-        content if is_history else f"{content} in {counted(len(sheet.rows), 'row')}"
-    )
-    return records
+            report.note("without time, each user's baskets are taken in the file's order")
+    for name in filter(None, (item, basket, user, *options.named_columns)):
+        report.use(sheet.position(name), "named")
+    for position in range(len(sheet.names)):
+        report.use(position, "not named")
+    rows = "" if is_history else f" in {counted(len(sheet), 'row')}"
+    return finished(sheet, records, content + rows)
 
 
-def _drop_returns(sheet: Sheet) -> None:
+def _keep_purchases(sheet: Sheet, item: str, basket: str | None, user: str | None) -> Floats | None:
+    """Leaves out the rows that are no purchase, and gives the times of the others."""
+    options, report = sheet.options, sheet.report
+    for name in filter(None, (item, basket, user)):
+        if name not in options.only:  # which may name a mark such as NA
+            sheet.revise(without_gaps(sheet.column(name), report, is_key=name != item))
+    described = filter(None, (*options.only, options.class_column, *options.time, options.id))
+    if basket and (
+        gapped := [column for name in described if (column := sheet.column(name)).blanks]
+    ):
+        users = sheet.column(user) if user else None
+        basket_of, firsts, _ = _baskets(len(sheet), sheet.column(basket), users, None)
+        for column in gapped:
+            sheet.revise(for_whole_baskets(sheet, column, basket_of, firsts))
+    apply_only(sheet)
+    sheet.leave_out(sheet.column(item).codes < 0, "without an item")
+    if quantity := quantity_column(sheet):
+        _drop_returns(sheet, quantity)
+    for name in filter(None, (item, basket, user)):
+        check_ids(sheet, sheet.column(name))
+    if key := basket or user:
+        reason = "without a basket id" if basket else "without a user"
+        sheet.leave_out(sheet.column(key).codes < 0, reason)
+    sheet.require_rows()
+    times, rows = read_times(sheet) if options.time else None, sheet.kept
+    if options.price:
+        _check_prices(sheet, options.price)
+    sheet.require_rows()
+    if times is None or sheet.kept is rows:
+        return times
+    return times[sheet.rows if rows is None else np.searchsorted(rows, sheet.rows)]
+
+
+def _drop_returns(sheet: Sheet, name: str) -> None:
     """A row with a negative quantity is no purchase. The one that it undoes still happened."""
-    name = sheet.options.quantity
-    if name is None and not sheet.options.exact:
-        name = next(filter(_QUANTITY.fullmatch, sheet.names), None)
-    if name is not None:
-        column = sheet.column(name)
-        sheet.leave_out(
-            column.holds([bool(_NEGATIVE.match(value)) for value in column.values]),
-            f"of returns, with {quoted(column.name)} below 0",
-        )
+    column = sheet.column(name)
+    sheet.report.use(sheet.position(name), "named")
+    per_row = column.spread(list(map(_sign, column.values)), np.int8(1))
+    sheet.leave_out(per_row < 0, f"of returns, with {quoted(column.name)} below 0")
+    sheet.leave_out(per_row[per_row >= 0] == 0, f"with a {quoted(column.name)} of 0")
 
 
-def _check_ids(sheet: Sheet, name: str) -> None:
-    """A spreadsheet saves long ids as `1.23457E+11`, which makes different ones equal."""
-    column = sheet.labels(name)
-    if not sheet.options.exact and "E+" in "".join(column.values):
-        sheet.reject(
-            column.holds([bool(_ROUNDED.fullmatch(value)) for value in column.values]),
-            lambda row: (
-                f"has {quoted(column.values[column.codes[row]])} in column {quoted(column.name)}, "
-                "an id whose last digits a spreadsheet has dropped"
-            ),
-            "save it again with that column formatted as text; exact takes such ids as they are",
-        )
+def _sign(quantity: str) -> int:
+    """It can be told without knowing the decimal mark. A word counts as a purchase."""
+    if not any(map(str.isdigit, quantity)):
+        return 1
+    if not quantity.strip("-+0.,"):
+        return 0
+    return -1 if quantity[0] in "-\u2212(" or quantity[-1] == "-" else 1
 
 
 def _baskets(
-    sheet: Sheet, ids: Column | None, users: Column | None, times: Floats | None
+    rows: int, ids: Column | None, users: Column | None, times: Floats | None
 ) -> tuple[Ints, Ints, Ints | None]:
     """Each row's basket, each basket's first row, and each basket's user."""
     if ids is not None:
-        keys = ids.codes.astype(np.int64)
-    elif times is not None:
+        keys = ids.codes.astype(np.int64) + 1
+    elif times is not None and users is not None:
         keys = np.unique(times, return_inverse=True)[1]
     else:
-        keys = np.arange(len(sheet.rows))
+        keys = np.arange(rows)
     if users is None:
         return *number_by_appearance(keys), None
     owners = users.codes
@@ -163,89 +169,51 @@ def _baskets(
     return basket_of, firsts, owners[firsts]
 
 
-def _times(sheet: Sheet) -> Floats:
-    """Each row's time: dates in seconds, and numbers as they are. Rows without one are rejected."""
-    column = _joined([sheet.column(name) for name in sheet.options.time])
-    times = None
-    if sheet.options.dates is None and not all(map(_DOTTED.fullmatch, column.values)):
-        if year := _closing_year(column.values):
-            raise VsopError(
-                f"column {quoted(column.name)} of {sheet.path} has dates such as "
-                f"{quoted(column.values[0])}, which could be day-first or month-first",
-                f'add dates "%d%m{year}" or dates "%m%d{year}"',
-            )
-        numbers = np.array([float(text or "nan") for text in plain_numbers(sheet, column)])
-        if 2 * column.counts[~np.isnan(numbers)].sum() > column.counts.sum():
-            times = np.where(np.abs(numbers) < _LATEST_TIME, numbers, np.nan)
-    if times is None:
-        times = parse_dates(sheet, column)
-    per_row: Floats = column.spread(times, np.nan)
-
-    def fault(row: int) -> str:
-        code = column.codes[row]
-        found = "nothing" if code < 0 else f"{quoted(column.values[code])}, which is not a date,"
-        return f"has {found} in column {quoted(column.name)}"
-
-    hint = f'{SKIP_HINT}; dates "%d/%m/%Y" names a format'
-    if column.values and np.isnan(times).all() and column.values[0][1:3].count(":"):
-        hint = 'name the column of dates too, as in time "date" "time"'
-    bad = np.isnan(per_row)
-    sheet.reject(bad, fault, hint)
-    return per_row[~bad]
-
-
-def _closing_year(values: list[str]) -> str | None:
-    """The code of the year, if these are such as 31012024 or 310124."""
-    if values and all(map(_YEAR_LAST.fullmatch, values)):
-        return "%Y"
-    # Counters and year-first dates vary most in their last digits.
-    if all(map(_SHORT_YEAR_LAST.fullmatch, values)) and any(len(value) == 6 for value in values):
-        starts, ends = {value[:-4] for value in values}, {value[-2:] for value in values}
-        if len(ends) < len(starts) and ends != {"00"}:
-            return "%y"
-    return None
-
-
-def _joined(columns: list[Column]) -> Column:
-    """One column from several, such as a date and a time of day."""
-    joined = columns[0]
-    for column in columns[1:]:
-        pairs = joined.codes.astype(np.int64) * (len(column.values) + 1) + column.codes
-        numbers, firsts = number_by_appearance(pairs)
-        left, right = [*joined.values, ""], [*column.values, ""]
-        parts = zip(joined.codes[firsts].tolist(), column.codes[firsts].tolist(), strict=True)
-        joined = Column.of(joined.name, [f"{left[a]} {right[b]}" for a, b in parts], numbers)
-    return joined
-
-
 def _check_prices(sheet: Sheet, name: str) -> None:
-    column = sheet.column(name).without(NOT_AVAILABLE)
+    column = sheet.column(name)
+    column = sheet.revise(
+        column.without([v for v in column.values if v.casefold() in NOT_AVAILABLE])
+    )
     sheet.reject(
         column.holds([text is None for text in plain_numbers(sheet, column)]),
         lambda row: (
-            f"has {quoted(column.values[column.codes[row]])}, which is not a price, "
-            f"in column {quoted(column.name)}"
+            f"has {quoted(column.cell(row))}, which is not a price, in column {quoted(column.name)}"
         ),
         f"{SKIP_HINT}; missing names values that stand for no price",
     )
 
 
-def _median_prices(sheet: Sheet, name: str, items: Column) -> PriceCounts:
-    """Each item's middle price, which returns and one-off discounts do not move."""
-    column = sheet.column(name).without(NOT_AVAILABLE)
-    prices = [Decimal(text or 0) for text in plain_numbers(sheet, column)]
-    has = column.codes >= 0
-    return count_prices(str(sheet.path), items.values, prices, items.codes[has], column.codes[has])
+def _prices(sheet: Sheet, name: str, items: Column) -> PriceCounts:
+    column = sheet.column(name)
+    prices, has = [Decimal(text or 0) for text in plain_numbers(sheet, column)], column.codes >= 0
+    counts = count_prices("", items.values, prices, items.codes[has], column.codes[has])
+    per_item = np.bincount(counts.item, minlength=len(items.values))
+    if varying := int(np.count_nonzero(per_item > 1)):
+        sheet.report.note(f"took the median price of {counted(varying, 'item')} with several")
+    if unpriced := int(np.count_nonzero(per_item == 0)):
+        sheet.report.note(f"found no price for {counted(unpriced, 'item')}")
+    return counts
+
+
+def _labels(sheet: Sheet, name: str, items: Column) -> dict[str, str]:
+    """Each item's commonest description, since shops also note such things as `damaged` there."""
+    labels = without_gaps(sheet.column(name), sheet.report, is_key=True)
+    has = labels.codes >= 0
+    keys = items.codes[has] * np.int64(len(labels.values)) + labels.codes[has]
+    pairs, counts = np.unique(keys, return_counts=True)
+    rising = pairs[np.lexsort((-pairs, counts))].tolist()
+    width = len(labels.values)
+    return {items.values[pair // width]: labels.values[pair % width] for pair in rising}
 
 
 def _basket_classes(
-    sheet: Sheet, classes: tuple[Flags, Flags], basket_of: Ints, firsts: Ints
+    sheet: Sheet, marks: tuple[Flags, Flags], basket_of: Ints, firsts: Ints
 ) -> tuple[Flags, Flags]:
-    wanted, others = (np.bincount(basket_of, rows) > 0 for rows in classes)
+    wanted, others = (np.bincount(basket_of, rows) > 0 for rows in marks)
     if (mixed := wanted & others).any():
         raise VsopError(
-            f"the basket that starts on {sheet.place(firsts[mixed.argmax()])} of {sheet.path} has "
-            "both wanted and other rows",
+            f"the basket that starts on {sheet.where(firsts[mixed.argmax()])} has both wanted and "
+            "other rows",
             "the class column must describe whole baskets",
         )
     return wanted, others

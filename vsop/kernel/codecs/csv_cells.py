@@ -16,15 +16,16 @@ else:
     from vsop.kernel.store.buffers import Ints, Longs
 
 NEWLINE = cython.declare(cython.int, 10)
+RETURN = cython.declare(cython.int, 13)
 SPACE = cython.declare(cython.int, 32)
 TAB = cython.declare(cython.int, 9)
 MINUS = cython.declare(cython.int, 45)
 ZERO = cython.declare(cython.int, 48)
 NINE = cython.declare(cython.int, 57)
 UNDERSCORE = cython.declare(cython.int, 95)
-SHORT = cython.declare(
-    cython.int, 7
-)  # up to this many bytes, a cell's key tells it from all others
+# Up to this many bytes, a cell's key tells it from all others.
+SHORT = cython.declare(cython.int, 7)
+NA_KEY = cython.declare(cython.ulonglong, (257 + 78) * 257 + 65)
 LONG_BIT = cython.declare(cython.ulonglong, 0x4000000000000000)
 GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
@@ -32,13 +33,16 @@ GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 @cython.final
 @cython.cclass
 class Splitter:
-    """Splits `data`, whose lines all end in LF, the last one too.
+    """Splits `data`, whose lines end in LF, CR LF or CR; the last one in LF.
 
     Spaces, tabs and NULs around a cell are dropped, and so are rows with nothing else. A cell in
     quotes may hold separators and line ends. The caller gives the arrays to fill: `codes`, with
     room for one cell per separator and line end, and `offsets` and `lines`, with room for one row
     per line and one more. Row `r` starts on line `lines[r]` and has the cells
     `codes[offsets[r]:offsets[r + 1]]`. Code 0 is the empty cell.
+
+    With `keeps_empty`, only lines without any byte are dropped. With `drops_na`, an `NA` that
+    stands outside quotes is an empty cell. A `quote` of -1 turns quoting off.
     """
 
     source: bytes
@@ -49,6 +53,8 @@ class Splitter:
     offsets: Longs
     lines: Longs
     line: cython.longlong
+    keeps_empty: cython.bint
+    gap_key: cython.ulonglong
     # The distinct cells: where each was first seen, and an open-addressed table of their codes.
     starts: Longs
     ends: Longs
@@ -57,10 +63,19 @@ class Splitter:
 
     position = cython.declare(cython.longlong, visibility="readonly")
     rows = cython.declare(cython.longlong, visibility="readonly")
+    blank_rows = cython.declare(cython.longlong, visibility="readonly")
     unclosed = cython.declare(list, visibility="readonly")  # rows with a quote that never ends
 
     def __init__(
-        self, data: bytes, separator: int, quote: int, codes: Any, offsets: Any, lines: Any
+        self,
+        data: bytes,
+        separator: int,
+        quote: int,
+        codes: Any,
+        offsets: Any,
+        lines: Any,
+        keeps_empty: bool = False,
+        drops_na: bool = False,
     ) -> None:
         if not data.endswith(b"\n"):
             raise ValueError("the last line must end in LF")
@@ -69,7 +84,8 @@ class Splitter:
         self.separator, self.quote = separator, quote
         self.codes = Ints.over(codes)
         self.offsets, self.lines = Longs.over(offsets), Longs.over(lines)
-        self.offsets.data[0] = self.position = self.rows = 0
+        self.offsets.data[0] = self.position = self.rows = self.blank_rows = 0
+        self.keeps_empty, self.gap_key = keeps_empty, NA_KEY if drops_na else 0
         self.line = 1
         self.unclosed = []
         self.starts, self.ends, self.keys, self.slots = Longs(1), Longs(1), Longs(1), Ints(4096)
@@ -115,45 +131,81 @@ class Splitter:
         return byte <= SPACE and (byte == SPACE or byte == 0 or (byte == TAB != self.separator))
 
     @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _ends_cell(self, byte: cython.int) -> cython.bint:
+        return byte == self.separator or byte == NEWLINE or byte == RETURN
+
+    @cython.cfunc
     @cython.exceptval(-1, check=False)
     def _split_row(self) -> cython.int:
-        at: cython.longlong = self.position
+        data: cython.p_uchar = self.data
+        first: cython.longlong = self.position
+        at: cython.longlong = first
         cell: cython.longlong = self.offsets.data[self.rows]
         separator: cython.int = self.separator
+        quote: cython.int = self.quote
         filled: cython.int = 0
-        start: cython.longlong
-        end: cython.longlong
+        code: cython.int
+        if self.rows + 2 > min(self.offsets.size, self.lines.size):
+            raise ValueError("there is no room for another row")
         self.lines.data[self.rows] = self.line
         while True:
-            while self._is_blank(self.data[at]):
+            # Most cells have no blanks or quotes, and get their key while their end is sought.
+            start: cython.longlong = at
+            key: cython.ulonglong = 1
+            while data[at] > SPACE and data[at] != separator and data[at] != quote:
+                key = (key * 257 + data[at]) & (LONG_BIT - 1)
                 at += 1
-            if separator == SPACE and self.data[at] == NEWLINE:
-                break
-            start = at
-            end = self._quoted_end(at) if self.data[at] == self.quote else 0
-            at = max(start, end)
-            while self.data[at] != separator and self.data[at] != NEWLINE:
-                at += 1
-            if not end:
-                end = at
-            elif not self._holds(self.quote, start + 1, end - 1):  # else `__getitem__` unquotes it
-                start, end = start + 1, end - 1
-                while start < end and self._is_blank(self.data[start]):
-                    start += 1
-            while end > start and self._is_blank(self.data[end - 1]):
-                end -= 1
-            self.codes.data[cell] = self._code(start, end) if end > start else 0
-            filled |= self.codes.data[cell]
+            if at > start and self._ends_cell(data[at]):
+                is_gap: cython.bint = key == self.gap_key and at - start == 2
+                code = 0 if is_gap else self._code(key, start, at)
+            else:
+                at = start
+                while self._is_blank(data[at]):
+                    at += 1
+                if separator == SPACE and self._ends_cell(data[at]):
+                    break
+                code = self._loose_cell(at)
+                at = self.position
+            if cell >= self.codes.size:
+                raise ValueError("there is no room for another cell")
+            self.codes.data[cell] = code
+            filled |= code
             cell += 1
-            if self.data[at] == NEWLINE:
+            if data[at] == NEWLINE or data[at] == RETURN:
                 break
             at += 1
-        self.position = at + 1
+        self.position = at + (2 if data[at] == RETURN and data[at + 1] == NEWLINE else 1)
         self.line += 1
-        if filled:
+        if filled or (self.keeps_empty and at > first):
             self.rows += 1
             self.offsets.data[self.rows] = cell
+        elif at > first:
+            self.blank_rows += 1
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def _loose_cell(self, start: cython.longlong) -> cython.int:
+        """The code of a cell that may be empty, quoted or padded. `position` moves to its end."""
+        end: cython.longlong = self._quoted_end(start) if self.data[start] == self.quote else 0
+        at: cython.longlong = max(start, end)
+        while not self._ends_cell(self.data[at]):
+            at += 1
+        self.position = at
+        if not end:
+            end = at
+        elif not self._holds(self.quote, start + 1, end - 1):  # else `__getitem__` unquotes it
+            start, end = start + 1, end - 1
+            while start < end and self._is_blank(self.data[start]):
+                start += 1
+        while end > start and self._is_blank(self.data[end - 1]):
+            end -= 1
+        key: cython.ulonglong = 1
+        for at in range(start, end):
+            key = (key * 257 + self.data[at]) & (LONG_BIT - 1)
+        return self._code(key, start, end) if end > start else 0
 
     @cython.cfunc
     def _quoted_end(self, start: cython.longlong) -> cython.longlong:
@@ -166,14 +218,16 @@ class Splitter:
                 if self.data[at + 1] != self.quote:
                     break
                 at += 1
-            elif self.data[at] == NEWLINE:
+            elif self.data[at] == NEWLINE or (
+                self.data[at] == RETURN and self.data[at + 1] != NEWLINE
+            ):
                 breaks += 1
             at += 1
         if at < size:
             after: cython.longlong = at + 1
             while self.data[after] != self.separator and self._is_blank(self.data[after]):
                 after += 1
-            if self.data[after] == self.separator or self.data[after] == NEWLINE:
+            if self._ends_cell(self.data[after]):
                 self.line += breaks
                 return at + 1
         if breaks:
@@ -190,11 +244,9 @@ class Splitter:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(-1, check=False)
-    def _code(self, start: cython.longlong, end: cython.longlong) -> cython.int:
-        key: cython.ulonglong = 1
-        at: cython.longlong
-        for at in range(start, end):
-            key = (key * 257 + self.data[at]) & (LONG_BIT - 1)
+    def _code(
+        self, key: cython.ulonglong, start: cython.longlong, end: cython.longlong
+    ) -> cython.int:
         if end - start > SHORT:
             key |= LONG_BIT
         slot: cython.longlong = self._first_slot(key)

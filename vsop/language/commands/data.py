@@ -17,12 +17,14 @@ from vsop.language.run.arguments import (
     ROW,
     TEXT,
     Argument,
+    choice_kind,
 )
 from vsop.language.run.call import Call
 
 if TYPE_CHECKING:
     from vsop.algebra.value import Value
     from vsop.data.options import Comparison
+    from vsop.results.table import Table
     from vsop.workspace.building import Layout
 
 
@@ -74,13 +76,19 @@ _FILE_CLAUSES = [
     ),
     Clause("append", FLAG, "Adds to the current data and history, which stay."),
     Clause("missing", _VALUES, "Values that count as empty cells."),
-    Clause("header", FLAG, "The first row names the columns, even if it looks like a record."),
+    Clause("query", TEXT, "What to read of an SQLite or DuckDB file: a select."),
+    Clause("header", FLAG, "The first row names the columns."),
+    Clause("no_header", FLAG, "The first row is data. The columns are column1, column2, ..."),
+    Clause("skip", COUNT, "How many lines stand above the data and its header."),
+    Clause("footer", COUNT, "How many of the last rows are no data."),
     Clause("separator", TEXT, 'Such as ";", "tab" or "space"; by default found from the file.'),
     Clause("encoding", TEXT, "Needed for any but UTF-8, UTF-16 and cp1252."),
-    Clause("sheet", TEXT, "The sheet of a workbook; by default the first with any cells."),
+    Clause("sheet", TEXT, "The sheet of a workbook; by default the first visible one."),
     Clause("decimal", TEXT, 'The decimal mark, "." or ",", where numbers fit both.'),
     Clause("dates", TEXT, 'The format of dates, such as "%d/%m/%Y".'),
-    Clause("exact", FLAG, "Keeps totals and returns, and keeps apart Tea and tea, 7 and 7.0."),
+    Clause("orient", choice_kind("columns", "index"), "What the outer keys of JSON name."),
+    Clause("exact", FLAG, "Turns off every guess: each cell is taken as it is written."),
+    Clause("ignore_case", FLAG, "Merges codes and users that differ only in letter case."),
     Clause("skip_bad", FLAG, "Leaves out damaged rows instead of stopping at the first."),
 ]
 _ORDER_COLUMNS = [
@@ -89,7 +97,7 @@ _ORDER_COLUMNS = [
     Clause("user", COLUMN, "Who bought it. The orders become the current purchase history."),
     Clause("time", COLUMNS, "When: dates or numbers, or a column of dates and one of times."),
     Clause("price", COLUMN, "Each item's median price becomes its cost."),
-    Clause("quantity", COLUMN, 'Below 0, the row is a return; by default "quantity" or "qty".'),
+    Clause("quantity", COLUMN, 'Rows with 0 or less are left out; by default "quantity" or "qty".'),
     Clause("label", COLUMN, "Each item's description, which tables show."),
     _INNER,
 ]
@@ -99,7 +107,7 @@ ORDER_CLAUSES = [*_ORDER_COLUMNS, *_FILE_CLAUSES]
 
 def _declare_load(layout: Layout, summary: str, example: str, own: list[Clause]) -> None:
     clauses = [*own, *_CLASS_CLAUSES, *_FILE_CLAUSES]
-    source = operand(FILE, "CSV, TSV, JSON, Parquet, ARFF or a workbook, perhaps gzipped.")
+    source = operand(FILE, "A data file, a database, a folder, or a pattern such as days/*.csv.")
 
     @Command(f"load {layout}", summary, example, source, clauses, has_value=True)
     def run(call: Call) -> Value | None:
@@ -110,6 +118,20 @@ def _declare_load(layout: Layout, summary: str, example: str, own: list[Clause])
         call.workspace.assign("_", value)
         return None
 
+    @Command(
+        f"explain load {layout}",
+        "Loads nothing: shows each decision, and where rows and columns would go.",
+        "explain " + example.partition("\n")[0].rpartition(" = ")[2],
+        source,
+        clauses,
+        has_table=True,
+    )
+    def explain_load(call: Call) -> Table:
+        from vsop.workspace.building import explain
+
+        given = {name: value for name, value in call.options.items() if name != "append"}
+        return explain(layout, call.workspace.source(call.operand), call.universe, given)
+
 
 _LOANS = 'load table "examples/data/loans.csv" class "outcome" want "repaid"'
 
@@ -117,7 +139,12 @@ _declare_load(
     "baskets",
     "Reads one item set a line. A set's weight is how often it occurs.",
     'B = load baskets "examples/data/baskets.csv"\nB where weight >= 6',
-    [Clause("column", COLUMN, "The column that lists each basket's items, if one does."), _IGNORE],
+    [
+        Clause("column", COLUMN, "The column that lists each basket's items, if one does."),
+        _INNER,
+        Clause("one_hot", FLAG, "Each column is an item, and its cells are flags or quantities."),
+        _IGNORE,
+    ],
 )
 _declare_load(
     "table",
@@ -126,6 +153,8 @@ _declare_load(
     [
         Clause("bins", COUNT, "Ranges for a column of many numbers: by default 4; 0 for none."),
         _IGNORE,
+        Clause("categories", COLUMNS, "Columns whose values are kept as they are."),
+        Clause("numbers", COLUMNS, "Columns that go into ranges, whatever they look like."),
         Clause("order", _of_column(_values), "A column's values, lowest first.", repeats=True),
     ],
 )
