@@ -6,6 +6,7 @@ from scipy.special import expit
 
 from hrm.history import History
 from hrm.ragged import Floats
+from hrm.rehearsal import likeliest
 
 _KNOTS = np.array([-np.inf, -6, -4, -2, -1, np.inf])
 _SIZE_DECAY = 0.9
@@ -13,7 +14,6 @@ _LEAST_PROBABILITY = 1e-30
 # Until purchases say otherwise, the odds are the probability times the size of the basket.
 PRIOR = np.array([1.0, 1, 1, 1, 1, 0, 0])
 _PRIOR_WEIGHT = 2
-_NEWTON_STEPS = 12
 
 
 def usual_sizes(history: History) -> Floats:
@@ -32,16 +32,17 @@ def fit_curve(probabilities: Floats, sizes: Floats, bought: NDArray[np.bool_]) -
         sizes: The `usual_sizes` of their users.
         bought: Whether each was in that basket.
     """
-    terms, slopes = _terms(probabilities, sizes), PRIOR.copy()
-    for _ in range(_NEWTON_STEPS):
-        chances = expit((terms * slopes).sum(1))  # no BLAS, whose threads spin
-        gradient = np.einsum("ni,n->i", terms, bought - chances) + _PRIOR_WEIGHT * (PRIOR - slopes)
-        curvature = np.einsum("ni,n,nj->ij", terms, chances * (1 - chances), terms)
-        step = np.linalg.solve(curvature + _PRIOR_WEIGHT * np.eye(len(slopes)), gradient)
-        slopes += step / max(1, np.abs(step).max())  # a full step overshoots from far off
+    terms = _terms(probabilities, sizes)
+
+    def slopes(curve: Floats) -> tuple[Floats, Floats]:
+        chances = expit((terms * curve).sum(1))  # no BLAS, whose threads spin
+        spread = np.einsum("ni,nj->ij", terms * (chances * (1 - chances))[:, None], terms)
+        return np.einsum("ni,n->i", terms, bought - chances), spread
+
+    curve = likeliest(PRIOR, _PRIOR_WEIGHT, slopes)
     # A likelier item never gets a lower chance.
-    slopes[: len(_KNOTS) - 1] = slopes[: len(_KNOTS) - 1].clip(0)
-    return slopes
+    curve[: len(_KNOTS) - 1] = curve[: len(_KNOTS) - 1].clip(0)
+    return curve
 
 
 def on_curve(curve: Floats, probabilities: Floats, sizes: Floats) -> Floats:

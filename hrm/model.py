@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -20,9 +20,9 @@ from hrm.cores import own_torch, shared_out
 from hrm.errors import HrmError
 from hrm.history import History, Name
 from hrm.learner import Learner, Progress
-from hrm.metrics import is_among
-from hrm.ragged import Floats, Ints, owners, take_rows
+from hrm.ragged import Floats, Ints
 from hrm.ranking import top_k
+from hrm.rehearsal import Rehearsal
 
 Scorer = Callable[[int, int], Tensor]
 """Gives rows of item scores, which may be overwritten, for a query's users `start` to `stop`."""
@@ -31,7 +31,7 @@ Scorer = Callable[[int, int], Tensor]
 _BLOCK_CELLS = 1 << 20
 _LEAST_BLOCK_ROWS = 32
 _MOST_RANKED = 100_000_000
-_CALIBRATING_USERS, _CALIBRATING_RANKS = 1200, 10
+_CALIBRATING_RANKS = 10
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ class Model(Learner, ABC):
         comes from a copy that is trained without some, unless training has found it already.
         """
         if self._curve is None:
-            _, self._curve = self._rehearse(2, lambda _: None)
+            self._curve = self._rehearsed_curve()
         return on_curve(self._curve, probabilities, self._usual_sizes[users])
 
     @own_torch()
@@ -281,30 +281,25 @@ class Model(Learner, ABC):
         return usual_sizes(self.history)
 
     @own_torch(gradients=True)
-    def _rehearse(self, one_in: int, progress: Progress) -> tuple[Self, Floats]:
-        """A copy trained without the last baskets of some users, and its curve on those."""
-        history = self.history
-        able = np.flatnonzero(np.diff(history.user_starts) > 1)
-        users = able[1 :: max(one_in, -(-len(able) // _CALIBRATING_USERS))]
-        if not len(users):
-            return self, PRIOR
-        copy = self._blank(history.without_last(users))
-        copy._learn_alone(progress)
-        past, top = copy.history.of_users(users), self._checked_top(_CALIBRATING_RANKS, 1)
-        last, starts = take_rows(history.basket_starts, history.user_starts[users + 1] - 1)
+    def _rehearsed_curve(self) -> Floats:
+        rehearsal = Rehearsal(self.history, 2)
+        if not len(rehearsal.users):
+            return PRIOR
+        copy = self._blank(rehearsal.rest)
+        copy._learn(lambda _: None)
+        return copy._curve_on(rehearsal)
+
+    def _curve_on(self, rehearsal: Rehearsal) -> Floats:
+        """The curve of a model that was trained on the rehearsal's rest, by the best items."""
+        past, top = self.history.of_users(rehearsal.users), self._checked_top(_CALIBRATING_RANKS, 1)
         lists = []
         for new in (False, True):
-            queries = (Query(users[rows], part, new) for rows, part in past.parts())
-            lists.append(copy._rank_all(queries, top, len(users), None))
+            queries = (Query(rehearsal.users[rows], part, new) for rows, part in past.parts())
+            lists.append(self._rank_all(queries, top, len(past.users), None))
         items, probabilities = map(np.hstack, zip(*lists, strict=True))
-        bought = is_among(owners(starts), history.purchases[last], items)
-        rows, ranks = np.nonzero(items >= 0)
-        sizes = usual_sizes(past)[rows]
-        return copy, fit_curve(probabilities[rows, ranks], sizes, bought[rows, ranks])
-
-    def _learn_alone(self, progress: Progress) -> None:
-        """Find the weights, with no thought for the curve."""
-        self._learn(progress)
+        cells = np.nonzero(items >= 0)
+        sizes = usual_sizes(past)[cells[0]]
+        return fit_curve(probabilities[cells], sizes, rehearsal.bought(items)[cells])
 
 
 def joined(parts: Iterable[Ranking]) -> Ranking:
