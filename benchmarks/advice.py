@@ -157,7 +157,9 @@ def dice_for(data: DataSet, half: Any, seed: int) -> Any:
 
     class Model:
         def predict_proba(self, frame: Any) -> Any:
-            sums = [sum(slopes.get(name, 0) for name in names) for names in frame.to_numpy().tolist()]
+            sums = [
+                sum(slopes.get(name, 0) for name in names) for names in frame.to_numpy().tolist()
+            ]
             chances = 1 / (1 + np.exp(-model.intercept_[0] - np.array(sums)))
             return np.stack([1 - chances, chances], axis=1)
 
@@ -254,7 +256,9 @@ def quality(seeds: range, most: int, with_dice: bool) -> None:
                 f"{statistics.fmean(each['auc']):.2f}",
             )
     share = pooled["accepted"] / max(pooled["reached"], 1)
-    print(f"\nOf {pooled['reached']:,.0f} `reached` rows, the judges accept {share:.1%} (target 95%).")
+    print(
+        f"\nOf {pooled['reached']:,.0f} `reached` rows, the judges accept {share:.1%} (target 95%)."
+    )
 
 
 def speed() -> None:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from vsop.algebra.ordering import sift as sift
     from vsop.algebra.value import Universe as Universe
     from vsop.algebra.value import Value as Value
+    from vsop.data.options import Comparison as Comparison
     from vsop.drawing.graph_plot import plot_graph as plot_graph
     from vsop.drawing.plot import Drawing as Drawing
     from vsop.drawing.plot import plot as plot
@@ -68,6 +69,7 @@ if TYPE_CHECKING:
     from vsop.shell.calculator import Calculator as Calculator
     from vsop.workspace.evaluation import evaluate as evaluate
     from vsop.workspace.loading import Data as Data
+    from vsop.workspace.loading import explain_load as explain_load
     from vsop.workspace.loading import load_baskets as load_baskets
     from vsop.workspace.loading import load_orders as load_orders
     from vsop.workspace.loading import load_table as load_table
@@ -89,6 +91,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "algebra.ordering": "reorder sift",
     "algebra.value": "Universe Value",
+    "data.options": "Comparison",
     "drawing.graph_plot": "plot_graph",
     "drawing.plot": "Drawing plot",
     "errors": "MemoryLimitError VsopError",
@@ -119,7 +122,7 @@ _EXPORTS = {
     "results.table_formats": "table_text write_table",
     "shell.calculator": "Calculator",
     "workspace.evaluation": "evaluate",
-    "workspace.loading": "Data load_baskets load_orders load_table load_text",
+    "workspace.loading": "explain_load Data load_baskets load_orders load_table load_text",
     "workspace.models": "loss_curve train_hrm update_hrm",
     "workspace.offers": "best_for_all",
     "workspace.prediction": "complete explain_predict last predict predict_all probabilities",
