@@ -63,6 +63,7 @@ def test_a_script_with_every_clause():
     assert run("S = contrast alpha 0.1%; print S") == " a b + b\n"
     assert run("S = contrast toward C_beta against C_alpha; print S") == " a c + c\n"
     assert run("S = contrast all size 2..2 min 10% top 5 by growth; print S") == " a b + b c\n"
+    assert run("S = contrast ignore a c; print S") == " b\n"
     assert run("S = contrast all size 1 min 11 by p; print S") == " a + b\n"
 
 

@@ -91,3 +91,8 @@ run("F = 9 a b + c; patterns F min 1 containing a; rules F min 1 then b")
 run("contrast toward F against 9 c")
 sys.exit(bool({"numpy", "scipy", "duckdb"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_measure_too_far_below_zero_keeps_its_sign():
+    baskets = Universe().from_sets({("a",): 1, ("a", "b"): 1, ("b",): 2**1100})
+    assert rules(baskets, 1, "50%", measures="certainty")[0].certainty == -math.inf

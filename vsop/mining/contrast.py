@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Literal
 
 from vsop.algebra.value import Value
+from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.kernel.mining.contrast_sets import ORDERS, find_contrasts
 from vsop.limits import MAX_CONTRAST_RECORDS, MAX_PATTERN_ROWS
@@ -37,6 +38,7 @@ def contrast(
     top: int | None = 20,
     by: Literal["wracc", "growth", "p"] = "wracc",
     alpha: Share = "5%",
+    ignore: Items = (),
     all: bool = False,
     names: tuple[str, str] = ("wanted", "others"),
 ) -> Table:
@@ -59,13 +61,16 @@ def contrast(
         top: The most rows.
         by: The order. Ties go by `wracc` or else `growth`, and then to the smaller set.
         alpha: The greatest chance that any listed set is a false finding.
+        ignore: Items or columns to take out of every record first.
         all: Lists the best sets, significant or not.
         names: What the title and the chart call the two classes.
     """
     universe = toward.universe
     against = universe.value(against)
     totals = _records(toward, "toward"), _records(against, "against")
-    least = min(least_count(min_support, toward), totals[0] + 1)
+    if ignored := universe.from_sets([name] for name in item_names(universe, ignore)):
+        toward, against = toward.ignore(ignored), against.ignore(ignored)
+    least = least_count(min_support, toward)
     sizes = checked_sizes(min_size, max_size)
     level = exact_share(alpha, "alpha")
     if float(level) == 0:
@@ -75,7 +80,7 @@ def contrast(
     if operator.index(top or 0) < 0:
         raise VsopError("top cannot be negative")
     room = MAX_PATTERN_ROWS + 1 if top is None else min(top, MAX_PATTERN_ROWS + 1)
-    job = (least, sizes, room, by, None if all else float(level))
+    job = (min(least, totals[0] + 1), sizes, room, by, None if all else float(level))
     found, tests = universe.manager.query(find_contrasts, toward.root, against.root, *job)
     if len(found) > MAX_PATTERN_ROWS:
         raise VsopError(f"a table lists at most {MAX_PATTERN_ROWS:,} sets", "lower top")
@@ -102,7 +107,7 @@ def contrast(
         table.notes.append("toward and against are the same records; name both classes")
     elif not rows and top != 0:
         table.notes.append(
-            f"no such set of items is in {least:,} or more of the wanted records"
+            f"no such set of items is in {count_text(least)} or more of the wanted records"
             if all or least > totals[0]
             else f"no set is significant: allowing for the search, that takes {bar}; "
             "add all to see the best sets anyway"

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
-from vsop.algebra.value import Universe, Value
+from vsop.algebra.value import PatternKind, Universe, Value
 from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.limits import MAX_PATTERN_ROWS
@@ -43,9 +42,7 @@ def frequent_patterns(
     """
     if closed and maximal:
         raise VsopError("give closed or maximal, not both", "every maximal pattern is closed")
-    kind: Literal["all", "closed", "maximal"] = (
-        "closed" if closed else "maximal" if maximal else "all"
-    )
+    kind: PatternKind = "closed" if closed else "maximal" if maximal else "all"
     universe = baskets.universe
     fewest, most = checked_sizes(min_size, max_size)
     least = least_count(min_support, baskets)

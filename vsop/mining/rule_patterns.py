@@ -84,7 +84,7 @@ def _counted(sets: Value, baskets: Value, least: int, max_size: int | None) -> V
         and manager.query(cells_to_list, baskets.root) <= MOST_CELLS_PER_NODE * baskets.node_count()
     ):
         return Value(universe, manager.apply(with_supports, sets.root, baskets.root))
-    unused = universe.from_sets([set(baskets.support()).difference(sets.support())])
+    unused = baskets.items().without(sets)
     return baskets.ignore(unused).frequent(least, max_size=max_size).keep(sets)
 
 

@@ -42,6 +42,10 @@ def exact_measures(counts, left, right):
     }
 
 
+def rounded(number):
+    return float(number) if abs(number) < 2**1024 else inf if number > 0 else -inf
+
+
 def sides(table):
     return [(frozenset(row[0]), frozenset(row[1])) for row in table.rows]
 
@@ -61,7 +65,7 @@ def test_rules_come_in_the_exact_order_of_their_measure(rng, by, wide):
     exact = [exact_measures(counts, *rule) for rule in sides(table)]
     keys = [(measures[by], measures["confidence"], measures["support"]) for measures in exact]
     assert keys == sorted(keys, reverse=True)
-    assert [row[by] for row in table] == [float(k[0]) if k[0] < 2**1024 else inf for k in keys]
+    assert [row[by] for row in table] == [rounded(key[0]) for key in keys]
     for top in (0, 1, 7, 10**30):
         assert rules(value, 1, confidence, by=by, measures=by, top=top).rows == table.rows[:top]
 

@@ -82,12 +82,13 @@ class RuleMeasures:
     def rounded(
         self, kind: cython.int, both: cython.int, left: cython.int, right: cython.int
     ) -> float:
-        """A measure, or infinity if it is too large for a float."""
+        """A measure, or an infinity if it is too large for a float."""
         if self.exact:
+            fraction = self.fraction(kind, both, left, right)
             try:
-                return float(self.fraction(kind, both, left, right))
+                return float(fraction)
             except OverflowError:
-                return INFINITY
+                return INFINITY if fraction > 0 else -INFINITY
         amounts: cython.p_double = self.amounts.data
         result: cython.double = _measure(
             kind, self.total, amounts[both], amounts[left], amounts[right]

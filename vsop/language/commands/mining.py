@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
-from vsop.algebra.value import Value
+from vsop.algebra.value import PatternKind, Value
 from vsop.errors import VsopError
 from vsop.language.commands.methods import method
 from vsop.language.registry import FUNCTIONS, Clause, Command, Entry, Kind, operand
@@ -116,6 +116,7 @@ def rules(call: Call) -> Table:
         Clause("top", COUNT, "The most sets; by default 20."),
         Clause("by", choice_kind("wracc", "growth", "p"), "The order; by default wracc."),
         Clause("alpha", SHARE, "The greatest chance of any false finding; by default 5%."),
+        Clause("ignore", ITEMS, "Items or columns to leave out."),
         Clause("all", FLAG, "The best sets, significant or not."),
     ],
     has_value=True,
@@ -137,9 +138,7 @@ def contrast(call: Call) -> Table:
     return contrast(names=(wanted, others), **options)
 
 
-def _miner(
-    suffix: str, kind: Literal["all", "closed", "maximal"], counted: bool, summary: str
-) -> None:
+def _miner(suffix: str, kind: PatternKind, counted: bool, summary: str) -> None:
     def run(value: Value, least: int) -> Value:
         return value.frequent(least, kind, counted=counted)
 
