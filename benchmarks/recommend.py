@@ -11,7 +11,9 @@ Times are means over ten records of the unwanted class, each at its best of thre
 - `walk` is the first `recommend` on a value, and `indexed` one after its index was built. Both
   return the same matches as the scan, in order. `rows` also makes a Python tuple of each.
 
-The targets are 2 times the scan in every cell, and 20 times at add = del = 1.
+The targets are 2 times the scan in every cell, and 20 times at add = del = 1. A last table times
+1,000 queries on a fresh value, whose walks and indexing are thus included, against a scan that was
+set up for free. Its targets are 15, 12 and 8 times at 1, 2 and 3 edits.
 """
 
 import argparse
@@ -28,6 +30,8 @@ from vsop import Universe, Value, build_index, recommend
 CELLS = [(1, 1), (2, 1), (3, 1), (3, 2), (3, 3)]  # add and del; the least weight
 NAMES = [f"i{item}" for item in range(ITEMS)]
 QUERIES = 10
+FRESH_QUERIES = 1_000
+FRESH_TARGETS = {1: 15, 2: 12, 3: 8}  # by add and del
 BLOCK = 1 << 15
 
 
@@ -105,8 +109,8 @@ def query(source: Value, scan: Scan, items: list[int], edits: int, least: int) -
     ]
 
 
-def data_set(kind: str, count: int) -> list[object]:
-    """Prints the cells of one data set, and gives its line for the table of sizes."""
+def classes(kind: str, count: int) -> tuple[Value, Scan, Any]:
+    """The difference of two generated classes, its scan, and the unwanted records."""
     wanted, others = (generated(count, seed, kind == "fixed") for seed in (0, 1))
     universe = Universe()
     first, second = (
@@ -115,7 +119,27 @@ def data_set(kind: str, count: int) -> list[object]:
         )
         for rows in (wanted, others)
     )
-    source, scan = first - second, Scan(wanted, others)
+    return first - second, Scan(wanted, others), others
+
+
+def fresh(kind: str, count: int) -> None:
+    """Prints the times of many queries on a value that has no index yet."""
+    source, scan, others = classes(kind, count)
+    queries = others[:FRESH_QUERIES].tolist()
+    records = [source.universe.term(NAMES[item] for item in items) for items in queries]
+    for edits, target in FRESH_TARGETS.items():
+        value, start = Value(source.universe, source.root), time.perf_counter()
+        found = [len(recommend(record, value, add=edits, delete=edits)) for record in records]
+        middle = time.perf_counter()
+        expected = [len(scan.matches(items, edits, 1)) for items in queries]
+        ours, theirs = middle - start, time.perf_counter() - middle
+        require_equal("the numbers of matches", found, expected)
+        row(kind, f"{count:,}", edits, theirs, ours, theirs / ours, target)
+
+
+def data_set(kind: str, count: int) -> list[object]:
+    """Prints the cells of one data set, and gives its line for the table of sizes."""
+    source, scan, others = classes(kind, count)
     start = time.perf_counter()
     require_equal("indexing", build_index(source), True)
     indexing = time.perf_counter() - start
@@ -139,6 +163,10 @@ def main() -> None:
     heading("Data", "Records a class", "Terms of the difference", "Nodes", "Indexing s")
     for cells in sizes:
         row(*cells)
+    print()
+    heading("Data", "Records a class", "add, del", "Scan s", "Fresh value s", "Ratio", "Target")
+    for kind in ("random", "fixed"):
+        fresh(kind, min(counts[-1], 2_000_000))
 
 
 if __name__ == "__main__":

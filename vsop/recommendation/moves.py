@@ -122,9 +122,12 @@ class Moves:
         by_gain = self._slots[helpful[np.argsort(-weights[helpful], kind="stable")]]
         open_slots = np.array(list(dict.fromkeys(by_gain.tolist())), np.int32)
 
-        held_words = self._numbered(words & self._held)
-        company = self._score.company([self._names[number] for number in held_words]).tocoo()
-        clashes = self._score.clashes.tocoo()
+        company = Lists(np.zeros(count + 1, np.int32), np.empty(0, np.int32))
+        if held_words := self._numbered(words & self._held):
+            pairs = self._score.company([self._names[number] for number in held_words]).tocoo()
+            company = _lists(np.array(held_words)[pairs.row], pairs.col, count, pairs.col)
+        clashes = self._score.clashes
+        clash_starts = clashes.indptr.take(np.arange(2 * count + 1), mode="clip")
         edit_burden = (most_edits + 1) * (int(places.max()) + 2)
         return Choices(
             Arrays(
@@ -138,8 +141,8 @@ class Moves:
                 efforts,
                 open_slots,
                 options,
-                _lists(clashes.row, clashes.col, 2 * count, clashes.col),
-                _lists(np.array(held_words, int)[company.row], company.col, count, company.col),
+                Lists(clash_starts.astype(np.int32), clashes.indices.astype(np.int32)),
+                company,
                 fit.covariance.ravel(),
                 len(fit.covariance),
                 variances,

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 
-MOST_COVARYING = 1_000  # features; those after them are taken to be independent
+MOST_COVARYING = 500  # features; those after them are taken to be independent
 FOLDS = 5
 ENOUGH_HELD_OUT = 2_000  # records of each class, after which further folds tell little
 
