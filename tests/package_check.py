@@ -8,6 +8,16 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
+SCRIPTS = "Scripts" if sys.platform == "win32" else "bin"
+TYPED = """\
+import vsop
+from vsop import *
+
+vsop.recomend
+f = Universe().symbol("a")
+reveal_type(f)
+recommend(f, f, ad=1)
+"""
 TRAINING = (
     'train_hrm "examples/data/orders.csv" user "customer" item "product" time "date" epochs 1'
 )
@@ -22,7 +32,7 @@ TRIALS = [
 ]
 
 
-LIGHT_LIBRARIES = ["lark", "platformdirs", "prompt_toolkit", "rich"]
+LIGHT_LIBRARIES = ["lark", "platformdirs", "prompt_toolkit", "rich", "wcwidth"]
 LIGHT_BYTES = 60_000_000  # of the whole environment, with pip itself
 LIGHT_TRIALS = [
     (["--version"], "(compiled kernel)"),
@@ -36,7 +46,7 @@ def new_environment(folder):
     """Its folder of programs."""
     venv.create(folder / "venv", with_pip=True)
     shutil.copytree(ROOT / "examples", folder / "examples")
-    return folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+    return folder / "venv" / SCRIPTS
 
 
 def try_out(programs, folder, trials):
@@ -55,15 +65,32 @@ def try_installing(requirement, folder):
     print(f"{requirement}: installed and working")
 
 
+def try_type_checking(folder):
+    """A user's type checker must see the types of the installed package."""
+    programs = folder / "venv" / SCRIPTS
+    subprocess.run([programs / "pip", "install", "-q", "mypy"], check=True, cwd=folder)
+    (folder / "typed.py").write_text(TYPED)
+    done = subprocess.run(
+        [programs / "mypy", "typed.py"], cwd=folder, capture_output=True, text=True
+    )
+    for expected in (
+        'no attribute "recomend"',
+        'value.Value"',
+        'keyword argument "ad"',
+        "2 errors",
+    ):
+        assert expected in done.stdout, done.stdout
+
+
 def try_light_install(requirement, folder):
     """The steps of docs/playground.md; and then the line that a missing library gives."""
     programs = new_environment(folder)
-    for arguments in (LIGHT_LIBRARIES, ["--no-deps", requirement]):
-        subprocess.run([programs / "pip", "install", "-q", *arguments], check=True, cwd=folder)
+    install = [programs / "pip", "install", "-q", "--no-deps", requirement, *LIGHT_LIBRARIES]
+    subprocess.run(install, check=True, cwd=folder)
     lessons = sorted((ROOT / "vsop" / "guide" / "lessons").glob("*.vsop"))
     whole = [([path], "") for path in lessons if not path.name.endswith("-hrm.vsop")]
     try_out(programs, folder, LIGHT_TRIALS + whole)
-    prompt = [programs / "python", "-c", "import vsop.shell.prompt"]
+    prompt = [programs / "python", "-c", "import vsop.shell.prompt, rich.progress"]
     subprocess.run(prompt, check=True, cwd=folder)
     size = sum(path.lstat().st_size for path in (folder / "venv").rglob("*"))
     assert size < LIGHT_BYTES, size
@@ -83,4 +110,5 @@ if __name__ == "__main__":
         (wheel,) = Path(scratch).glob("*.whl")
         try_light_install(str(wheel), Path(scratch, "light"))
         try_installing(str(wheel), Path(scratch, "from-wheel"))
+        try_type_checking(Path(scratch, "from-wheel"))
         try_installing(f"git+{ROOT.as_uri()}", Path(scratch, "from-git"))

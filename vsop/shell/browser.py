@@ -17,6 +17,7 @@ from vsop.errors import VsopError
 from vsop.explanation.page import Explanation
 from vsop.guide.lesson import lesson_titles
 from vsop.guide.tutor import Tutor
+from vsop.language.run.call import Reviewer
 from vsop.language.run.interpreter import Exit
 from vsop.language.syntax.tree import Statement
 from vsop.limits import MAX_BROWSER_MEMORY, MAX_BROWSER_TEXT
@@ -103,12 +104,14 @@ class _Replayable(Calculator):
 
     begun = 0
     stop_at: int | None = None
+    last_tutor: Reviewer | None = None  # also of a lesson that has just ended
 
     def _execute(self, statement: Statement) -> None:
         self.begun += 1
         if self.stop_at is not None and self.begun >= self.stop_at:
             raise KeyboardInterrupt
         super()._execute(statement)
+        self.last_tutor = self.tutor or self.last_tutor
 
 
 class Playground:
@@ -149,7 +152,8 @@ class Playground:
             `stopped`, the number of the statement that Stop has ended;
             `lesson`, where the student is; `finished`, a lesson that this input has ended.
         """
-        output, tutor = self._output, self._calculator.tutor
+        output = self._output
+        self._calculator.last_tutor = self._calculator.tutor
         output.room = MAX_BROWSER_TEXT
         if script is not None:
             with open(SCRIPT, "w", encoding="utf-8", errors="replace") as file:
@@ -164,7 +168,7 @@ class Playground:
         output.flush()
         for name, _ in sorted(_files() - files):
             output.part("file", name)
-        now = self._calculator.tutor
+        now, tutor = self._calculator.tutor, self._calculator.last_tutor
         state: dict[str, Any] = {
             "stopped": stopped,
             "lesson": now and now.status(),

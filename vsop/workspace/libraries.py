@@ -12,7 +12,7 @@ from vsop.errors import Place, VsopError
 
 _PROJECTS = {"sklearn": "scikit-learn"}  # where a module is not named after its project
 # Whoever lacks the first would be told of the others next, so one line installs them all.
-_COMPANIONS = {"numpy": ["charset_normalizer"], "scipy": ["sklearn"], "sklearn": ["scipy"]}
+_COMPANIONS = {"numpy": ["charset_normalizer"], "scipy": ["sklearn"], "torch": ["scipy"]}
 
 
 def missing_library(error: ModuleNotFoundError, place: Place | None = None) -> VsopError:
@@ -23,7 +23,9 @@ def missing_library(error: ModuleNotFoundError, place: Place | None = None) -> V
         return VsopError(message, "the README of vsop says how to install it", place)
     lacking = [module, *(name for name in _COMPANIONS.get(module, []) if not find_spec(name))]
     python = f'"{sys.executable}"' if sys.platform == "win32" else shlex.quote(sys.executable)
-    line = " ".join([python, "-m pip install", *(f'"{_requirement(name)}"' for name in lacking)])
+    wanted = " ".join(f'"{_requirement(name)}"' for name in lacking)
+    # Without the option, pip would list as errors all the libraries that were left out on purpose.
+    line = f"{python} -m pip install {wanted} --no-warn-conflicts"
     return VsopError(f"this needs {_project(module)}, which is not installed", line, place)
 
 
