@@ -1,7 +1,7 @@
 # The part of Cython's pure Python mode that the kernel uses, as mypy should see it.
 import builtins
 from collections.abc import Callable
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
 
@@ -44,6 +44,6 @@ class _Gil:
 nogil: _Gil
 gil: _Gil
 
-class pointer(Generic[_T]):  # noqa: N801
-    def __getitem__(self, index: builtins.int) -> _T: ...
-    def __setitem__(self, index: builtins.int, value: _T) -> None: ...
+class pointer(Protocol[_T]):  # noqa: N801
+    def __getitem__(self, index: builtins.int, /) -> _T: ...
+    def __setitem__(self, index: builtins.int, value: _T, /) -> None: ...

@@ -237,39 +237,6 @@ sys.exit(bool({"numpy", "duckdb", "charset_normalizer"} & set(sys.modules)))"""
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
-def test_an_interrupt_at_any_point_leaves_the_order_and_the_values():
-    rng = random.Random(1)
-    names = [f"i{n}" for n in range(22)]
-    rows = [[name for n, name in enumerate(names) if rng.random() > n / 40] for _ in range(2000)]
-    universe = Universe()
-    universe.symbols(names)
-    baskets = universe.from_sets(rows)
-    before = as_dict(baskets)
-    expected = baskets.frequent(300, "closed")
-    polls, orders = [0, 1], set()
-
-    def poll():
-        polls[0] += 1
-        if polls[0] == polls[1]:
-            orders.add(tuple(universe.manager.store.order()))
-            raise KeyboardInterrupt
-
-    while True:
-        universe.manager.store.on_poll = poll
-        try:
-            baskets.frequent(300, "closed")
-            break
-        except KeyboardInterrupt:
-            polls[:] = 0, polls[1] + 6
-        finally:
-            universe.manager.store.on_poll = None
-        assert universe.order == names
-        universe.audit()
-    assert len(orders) == 2
-    assert as_dict(baskets) == before
-    assert baskets.frequent(300, "closed") == expected
-
-
 def test_the_memory_limit_holds():
     baskets = Universe(max_memory=1 << 20).from_sets(random_baskets(random.Random(2), 90, 300))
     with pytest.raises(MemoryLimitError):

@@ -8,7 +8,7 @@ from array import array
 from typing import TYPE_CHECKING
 
 from vsop.algebra.names import printable
-from vsop.algebra.value import Value
+from vsop.algebra.value import PatternKind, Value
 from vsop.data.files import read_bytes
 from vsop.errors import VsopError
 from vsop.kernel.codecs.csv_cells import Splitter
@@ -18,7 +18,7 @@ from vsop.results.writing import protect
 if TYPE_CHECKING:
     from vsop.algebra.value import Universe
 
-_KINDS = {"F": "all", "C": "closed", "M": "maximal"}
+_KINDS: dict[str, PatternKind] = {"F": "all", "C": "closed", "M": "maximal"}
 _SEPARATORS = bytes.maketrans(b",\t\r", b"  \n")
 _MOST_DIGITS = 100
 _STEP_BYTES = 1 << 24  # split at a time, so that Ctrl-C is heard
