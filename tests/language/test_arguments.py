@@ -85,6 +85,9 @@ def test_arguments_with_values(given):
     ("text", "message"),
     [
         ("size 3..2", "is empty"),
+        ("at N + 1", "in brackets"),
+        ("..", "takes D"),
+        ("keep .. a", "keep takes"),
         ("size 1..2..3", "size takes"),
         ("want >=", "want takes"),
         ("want >= > 3", "want takes"),

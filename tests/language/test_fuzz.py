@@ -43,6 +43,9 @@ ARGUMENTS = {
     "order": '"ok" "n" "y"',
     "effort": '"note" 2',
     "joining": "1 4",
+    "to": "3",
+    "target": "75%",
+    "numbers": '"price"',
     "G": "Grid",
     "confidence": "50%",
     "NAME": "top",
@@ -60,7 +63,9 @@ CLASSES = "symbol a(1) b(2) c(0.5) d(1); C_alpha = 40 a b + 30 b c + a; C_beta =
 ORDERS = 'load orders "f.csv" item "item" user "user" time "day"\n'
 USUAL = {"load orders": ("item", "basket"), "load text": ("column",)}
 PICTURES = {"plot": "out.dot", "explain": "out.txt", "explain recommend": "out.html"}
-RIVALS = {"sheet", "maximal", "over", "for", "toward", "against"}  # of other clauses, or of f.csv
+PICTURES["explain best"] = "out.txt"
+# Of other clauses, or of f.csv.
+RIVALS = {"sheet", "query", "no_header", "maximal", "over", "for", "toward", "against"}
 PAIRED = {"class": "want", "want": "class", "against": "class want", "user": "time"}
 
 
@@ -75,7 +80,7 @@ def spelt(clause):
 def use(command, *words):
     """A script that gives a command these clauses, and what else it needs."""
     paired = [other for word in words for other in PAIRED.get(word, "").split()]
-    wanted = {*words, *paired, *USUAL.get(command.name, ())}
+    wanted = {*words, *paired, *USUAL.get(command.name.removeprefix("explain "), ())}
     clauses = [c for c in command.clauses.values() if c.required or c.word in wanted]
     needed = command.operand and (command.operand.required or command.name == "best")
     line = " ".join([command.name, *map(spelt, [command.operand] * bool(needed) + clauses)])
@@ -86,7 +91,7 @@ def use(command, *words):
         return ORDERS + line + " epochs 1" * ("epochs" not in words)
     line = line.replace("out.json", PICTURES.get(command.name, "out.json"))
     line = "Grid = grid 2 by 2\n" * ("Grid" in line) + line
-    trained = command.name == "predict" or "for" in words
+    trained = command.name.endswith("predict") or "for" in words
     return CLASSES + (ORDERS + "train_hrm model top\n") * trained + line
 
 
@@ -168,7 +173,7 @@ def test_most_seeds_run_to_their_end():
 
 
 def test_mutated_scripts():
-    rng = random.Random(0)
+    rng = random.Random(int(os.environ.get("VSOP_SEED", "0")))
     seeds = [seed for seed in SEEDS if not SLOW.search(seed)]
     scripts = [mutated(rng, rng.choice(seeds)) for _ in range(ROUNDS)]
     # So many epochs are no fault, only a long wait.

@@ -157,6 +157,7 @@ def test_row_is_a_record_even_if_it_is_a_loaded_word(command, key, tmp_path):
     by_words = calculator.run(f"{command} cold stale bread add 2 del 2")
     assert calculator.run(f"{command} row {key} add 2 del 2") == by_words
     calculator.run(f"assert row {key} == cold stale bread")
+    assert calculator.run(f"if 1 do print row {key} end") == " bread cold stale\n"
 
 
 @pytest.mark.parametrize(
@@ -174,7 +175,7 @@ def test_row_is_a_record_even_if_it_is_a_loaded_word(command, key, tmp_path):
 )
 def test_what_vsop_runs_keeps_its_meaning_with_a_note(script, shown, note, capsys):
     assert Calculator().run(script).strip() == shown
-    assert note in capsys.readouterr().err
+    assert capsys.readouterr().err.count(note) == 1
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,7 @@ def offers(calculator, text):
         ("def F(Size) do return Siz", ["Size"]),
         ("def F(Size) do return sampl", ["sample"]),
         ("for T in sampl", ["sample"]),
+        ("def Down(N) do return Dow", ["Down("]),
         ("1 + Twi", ["Twice("]),
         ("Shel", ["Shelf["]),
         ("best from Fruit by su", ["sum("]),

@@ -190,7 +190,7 @@ class _Cursor:
         tokens = self._lexer.tokens
         last = tokens[-1].text.split()[-1] if self._kinds[-1:] == ("NAMES",) else ""
         after_condition = "MEASURE" in self._kinds and (last == "and" or self._kinds[-1] == "ALSO")
-        if after_condition or (last == "where" and last not in self._workspace.universe):
+        if after_condition or (last == "where" and last not in self._declared):
             yield from self._offer(
                 {m.name + "(" * bool(m.parameter): m.summary for m in MEASURES.values()}
             )
@@ -213,6 +213,7 @@ class _Cursor:
             words |= {stem + bracket: "register" for stem, bracket, _ in stems}
             words |= {token.text: "register" for token in tokens if token.kind == "REGISTER"}
         if "CALL" in due and "REGISTER" in due:
+            words |= {f"{token.text}(": "" for token in tokens if token.kind == "CALL"}
             words |= {f"{name}(": f.usage for name, f in self._workspace.functions.items()}
         if "FUNCTION" in due and self._word[:1].isupper():
             words |= {f"{name}(": function.summary for name, function in FUNCTIONS.items()}

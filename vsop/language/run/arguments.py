@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any
@@ -61,7 +62,13 @@ class Argument:
         if part is None:
             return VsopError(message, hint)
         typed = statement.text(part)
-        if part.type == "WORD":
+        if (
+            part.type == "WORD"
+            and re.match(r"[-+*/%]+(?:$|\w)|[A-Z]\w*[-+*/%.(]", typed)
+            and wanted[0] != '"'
+        ):
+            hint = "to compute a number here, put it in brackets, as in (N + 1)"
+        elif part.type == "WORD":
             words = [*self.command.clauses, *self.clause.kind.choices]
             quoted = f'put it in double quotes: "{typed}"' if wanted[0] == '"' else ""
             hint = (
@@ -186,11 +193,13 @@ class Argument:
         """The tree of an expression."""
         if not self.parts or self.parts[0].type == "STRING":
             raise self.error(self.parts[0] if self.parts else None)
-        self._refuse_misspelt_clause()
+        self._check_expressions()
         node: Tree = self.single(self.parts)
         return node
 
-    def _refuse_misspelt_clause(self) -> None:
+    def _check_expressions(self) -> None:
+        if stray := next((part for part in self.parts if part.type == "RANGE"), None):
+            raise self.error(stray)
         refuse_misspelt_clause(self.evaluator, self.command, self.node)
 
     def value(self) -> Value:
@@ -201,7 +210,7 @@ class Argument:
         """The values of expressions between commas, each with its source."""
         if not self.parts:
             raise self.error()
-        self._refuse_misspelt_clause()
+        self._check_expressions()
         parts = [part for part in self.parts if part.type != "COMMA"]
         if text := next((part for part in parts if part.type == "STRING"), None):
             raise self.error(text)
@@ -236,7 +245,7 @@ class Argument:
         """The declared symbols of an expression, as written, and those of columns in quotes."""
         if not self.parts:
             raise self.error()
-        self._refuse_misspelt_clause()
+        self._check_expressions()
         names: list[str] = []
         for part in self.parts:
             with self.evaluator.at(part):

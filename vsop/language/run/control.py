@@ -12,7 +12,7 @@ from vsop.algebra.names import printable
 from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
 from vsop.language.registry import command_named
-from vsop.language.run.expressions import REFUSED
+from vsop.language.run.arithmetic import REFUSED
 from vsop.language.run.namer import NewName
 from vsop.language.run.scope import Result
 from vsop.language.run.statements import Statements
@@ -43,7 +43,7 @@ class Executor(Statements):
     def run(self, statement: Statement, classic: bool) -> None:
         """Carries out a statement, and notes the symbols that it declared on the spot."""
         self.statement, self.texts, self.classic = statement, statement.texts, classic
-        self.rounds, self.words_checked = 0, False
+        self.rounds, self.words_checked = 0, bool(statement.doubts)  # one note is enough
         self._noted.clear()
         for doubt in statement.doubts:
             self.slip(doubt)

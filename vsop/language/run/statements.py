@@ -11,8 +11,9 @@ from vsop.algebra.plain_format import GAP, plain_pieces, plain_text, require_lis
 from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
 from vsop.language.registry import SWITCHES
+from vsop.language.run.arithmetic import NOTED, NUMERIC, REFUSED, WHOLE
 from vsop.language.run.call import Call, Runner
-from vsop.language.run.expressions import NOTED, NUMERIC, REFUSED, WHOLE, Evaluator
+from vsop.language.run.expressions import Evaluator
 from vsop.language.run.scope import Result
 from vsop.language.syntax.tree import Tree
 

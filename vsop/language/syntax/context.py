@@ -220,7 +220,7 @@ class Context(Cursor):
             self._head() == "REGISTER"
             and any(t.kind == "ASSIGN" for t in self.tokens[self._start :])
         )
-        return not in_vsop and "row" not in self._declared
+        return bool(self._blocks or not in_vsop) and "row" not in self._declared
 
     def _clause_word(self, token: Token) -> bool:
         if self.command is None or token.text not in self.command.clauses:
