@@ -178,6 +178,7 @@ def test_an_unknown_suffix_is_refused(tmp_path):
 
 
 def test_the_readmes_picture_is_current(tmp_path):
+    """To renew it, run the same script into the stored file."""
     stored = Path(__file__).parents[2] / "docs" / "images" / "difference.svg"
     Calculator().run(f'{PAPER}plot F into "{tmp_path}/f.svg"')
     assert sorted(texts(stored.read_text())) == sorted(texts((tmp_path / "f.svg").read_text()))
@@ -226,7 +227,7 @@ def test_pdf_and_tikz(tmp_path):
     Calculator().run(f'{PAPER}plot F into "{tmp_path}/f.pdf"; plot F into "{tmp_path}/f.tex"')
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
     tikz = (tmp_path / "f.tex").read_text()
-    assert [tikz.count(f"[{s}") for s in ("symbol", "zero]", "one]", "leaf")] == [11, 11, 11, 5]
+    assert [tikz.count(f"[{s}") for s in ("symbol", "zero]", "one]", "leaf")] == [11, 11, 11, 12]
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="there is no pdflatex")
@@ -246,6 +247,7 @@ def test_tikz_compiles_alone_and_in_a_document_and_names_stay_text(tmp_path):
 def test_a_graph_in_the_language(tmp_path):
     run = Calculator().run
     assert run("G = grid 1 by 3; plot /graph '1-2'").startswith(" 1━━━2 · 3\n")
+    assert run("plot /graph G").startswith(" 1 · 2 · 3\n")
     run(f"plot /graph '1-2' into \"{tmp_path}/g.tex\"")
     assert (tmp_path / "g.tex").read_text().count(r"\draw[marked]") == 1
     with pytest.raises(VsopError, match="one term"):

@@ -43,6 +43,10 @@ def test_a_student_can_finish_each_lesson_in_any_folder(number, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     exercises = [step for step in read_lesson(shipped_lessons()[number]).steps if step.question]
     assert len(exercises) >= 2
+    steps = read_lesson(shipped_lessons()[number]).steps
+    prose = [line for step in steps for line in step.text + step.question]
+    prose += [f"Hint: {hint[0]}" for step in steps for hint in step.hints]
+    assert [line for line in prose if len(line) > 80] == []
     calculator = Calculator()
     shown = calculator.run(f"learn {number}")
     for exercise in exercises:

@@ -38,7 +38,8 @@ _EDGES = (
     f'color="{_BLUE}", tailport=se',
     f'color="{_AMBER}", weight=4',
 )
-_MOST_NODES_OVER_SHARED_LEAVES = 20  # beyond it, the long edges to the leaves hide the others
+_MOST_NODES_OVER_SHARED_LEAVES = 8  # beyond it, the long edges to the leaves hide the others
+_MOST_NODES_WITH_ZEROS = 20
 _RENDERER = (
     "import sys, pygraphviz; graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode()); "
     "sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog='dot', args=sys.argv[2]))"
@@ -75,7 +76,7 @@ class _Graph:
         self.scene = scene
         self.labels = labels
         self.repeats_leaves = len(scene.inner) > _MOST_NODES_OVER_SHARED_LEAVES
-        self.without_zero = self.repeats_leaves and not labels
+        self.without_zero = len(scene.inner) > _MOST_NODES_WITH_ZEROS and not labels
 
     def statements(self) -> Iterator[str]:
         scene = self.scene

@@ -55,7 +55,9 @@ def _graph(call: Call) -> Drawing:
     if len(call.switches) > 1 or len(call.operand) > 1:
         raise VsopError("plot /graph takes one term, and no other switch")
     term, registers = call.operand[0][1], call.workspace.registers.values()
-    return plot_graph(term, call.options.get("over") or graph_around(term, registers))
+    if "over" in call.options or term.count() != 1:
+        return plot_graph(term, **call.options)
+    return plot_graph(term, graph_around(term, registers))
 
 
 @Entry(SWITCHES, "plot", "", "The diagram, as plot draws it.", "print /plot a b + c")
