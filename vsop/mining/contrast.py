@@ -8,20 +8,14 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Literal
 
-from vsop.algebra.value import Value
+from vsop.algebra.value import Universe, Value
 from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.kernel.mining.contrast_sets import ORDERS, find_contrasts
+from vsop.kernel.mining.record_table import record_totals
 from vsop.limits import MAX_CONTRAST_RECORDS, MAX_PATTERN_ROWS
 from vsop.mining.descriptions import described
-from vsop.mining.thresholds import (
-    Share,
-    checked_sizes,
-    count_text,
-    exact_share,
-    least_count,
-    positive_total,
-)
+from vsop.mining.thresholds import Share, checked_sizes, count_text, exact_share, least_count
 from vsop.results.table import Chart, Table
 
 COLUMNS = ("items", "wanted", "others", "growth", "wracc", "p")
@@ -67,64 +61,71 @@ def contrast(
     """
     universe = toward.universe
     against = universe.value(against)
-    totals = _records(toward, "toward"), _records(against, "against")
     if ignored := universe.from_sets([name] for name in item_names(universe, ignore)):
         toward, against = toward.ignore(ignored), against.ignore(ignored)
+    level = None if all else float(exact_share(alpha, "alpha"))
+    _check_options(level, by, top)
+    diagram = universe.flatten([toward, against])
+    totals = tuple(universe.manager.query(record_totals, diagram))
+    _check_totals(totals)
     least = least_count(min_support, toward)
-    sizes = checked_sizes(min_size, max_size)
-    level = exact_share(alpha, "alpha")
-    if float(level) == 0:
-        raise VsopError("alpha must be above 0%")
-    if by not in ORDERS:
-        raise VsopError(f"there is no measure {by}", f"use one of {', '.join(ORDERS)}")
-    if operator.index(top or 0) < 0:
-        raise VsopError("top cannot be negative")
     room = MAX_PATTERN_ROWS + 1 if top is None else min(top, MAX_PATTERN_ROWS + 1)
-    job = (min(least, totals[0] + 1), sizes, room, by, None if all else float(level))
-    found, tests = universe.manager.query(find_contrasts, toward.root, against.root, *job)
+    job = (min(least, totals[0] + 1), checked_sizes(min_size, max_size), room, by, level)
+    found, tests = universe.manager.query(find_contrasts, diagram, *job)
     if len(found) > MAX_PATTERN_ROWS:
         raise VsopError(f"a table lists at most {MAX_PATTERN_ROWS:,} sets", "lower top")
-
-    def items(symbols: Iterable[int]) -> tuple[str, ...]:
-        return universe.in_order([universe.names[symbol] for symbol in symbols])
-
-    def text(symbols: Iterable[int]) -> str:
-        return " ".join(map(universe.spell, items(symbols)))
-
     rows = [
-        (items(row[0]), row[1], row[2], *_measures(row[1], row[2], *totals), row[3])
-        for row in found
+        (_items(universe, symbols), wanted, others, *_measures(wanted, others, *totals), p)
+        for symbols, wanted, others, p, _ in found
     ]
-    table = Table(COLUMNS, rows, universe.from_sets(row[0] for row in rows))
-    bar = "" if all else f"p ≤ {Decimal(float(level)) / tests:.1e}"
+    bar = "" if level is None else f"p ≤ {Decimal(level) / tests:.1e}"
     first, second = (f"{name} ({total:,})" for name, total in zip(names, totals, strict=True))
-    table.title = f"Commoner in {first} than in {second}{bar and ', at '}{bar}:"
-    for symbols, *_, twins in [row for row in found if row[-1]][:_MOST_NAMED]:
-        more = f" and {len(twins) - _MOST_NAMED:,} more" * (len(twins) > _MOST_NAMED)
-        same = ", ".join(map(text, twins[:_MOST_NAMED]))
-        table.notes.append(f"the records with {text(symbols)} are just those with {same}{more}")
+    title = f"Commoner in {first} than in {second}{bar and ', at '}{bar}:"
+    notes = [_twins(universe, row[0], row[-1]) for row in found if row[-1]][:_MOST_NAMED]
     if toward == against:
-        table.notes.append("toward and against are the same records; name both classes")
+        notes.append("toward and against are the same records; name both classes")
     elif not rows and top != 0:
-        table.notes.append(
+        notes.append(
             f"no such set of items is in {count_text(least)} or more of the wanted records"
             if all or least > totals[0]
             else f"no set is significant: allowing for the search, that takes {bar}; "
             "add all to see the best sets anyway"
         )
+    table = Table(COLUMNS, rows, universe.from_sets(row[0] for row in rows), title, notes)
     chart = Chart(("items",), COLUMNS[1:3], kind="paired", totals=totals, legend=names)
     return described(table, universe, chart)
 
 
-def _records(value: Value, clause: str) -> int:
-    total = positive_total(value)
-    if not total:
-        raise VsopError(f"there are no records to contrast: {clause} is empty")
-    if total > MAX_CONTRAST_RECORDS:
-        raise VsopError(
-            f"{clause} has {count_text(total)} records, and the limit is {MAX_CONTRAST_RECORDS:,}"
-        )
-    return total
+def _check_options(level: float | None, by: str, top: int | None) -> None:
+    if level == 0:
+        raise VsopError("alpha must be above 0%")
+    if by not in ORDERS:
+        raise VsopError(f"there is no measure {by}", f"use one of {', '.join(ORDERS)}")
+    if operator.index(top or 0) < 0:
+        raise VsopError("top cannot be negative")
+
+
+def _check_totals(totals: Iterable[int]) -> None:
+    for clause, total in zip(("toward", "against"), totals, strict=True):
+        if not total:
+            raise VsopError(f"there are no records to contrast: {clause} is empty")
+        if total > MAX_CONTRAST_RECORDS:
+            limit = f"the limit is {MAX_CONTRAST_RECORDS:,}"
+            raise VsopError(f"{clause} has {count_text(total)} records, and {limit}")
+
+
+def _items(universe: Universe, symbols: Iterable[int]) -> tuple[str, ...]:
+    return universe.in_order([universe.names[symbol] for symbol in symbols])
+
+
+def _twins(universe: Universe, listed: list[int], twins: list[list[int]]) -> str:
+    """The note on the sets that a listed one stands for."""
+    own, *same = (
+        " ".join(map(universe.spell, _items(universe, symbols)))
+        for symbols in (listed, *twins[:_MOST_NAMED])
+    )
+    more = f" and {len(twins) - len(same):,} more" * (len(twins) > len(same))
+    return f"the records with {own} are just those with {', '.join(same)}{more}"
 
 
 def _measures(wanted: int, others: int, all_wanted: int, all_others: int) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.limits import MAX_PATTERN_ROWS
 from vsop.mining.descriptions import described
-from vsop.mining.thresholds import Share, checked_sizes, count_text, least_count, positive_total
+from vsop.mining.thresholds import Share, check_positive, checked_sizes, count_text, least_count
 from vsop.results.table import Chart, Table
 
 FEWER = "raise min, or bound the size"
@@ -55,7 +55,7 @@ def frequent_patterns(
 
     if not (required := rival_groups(universe, containing)):
         return mined(baskets, 0)
-    positive_total(baskets)
+    check_positive(baskets)
     # Whatever holds a pattern with these items holds them too, so only their baskets matter.
     seeds = seeds_in(baskets, required, least) if len(required) <= most else []
     return universe.sum(mined(rest, len(required)).change(seed) for seed, rest in seeds)

@@ -10,7 +10,7 @@ from vsop.kernel.mining.supports import cells_to_list, free_sets, with_supports
 from vsop.kernel.store.store import SMALL_BITS
 from vsop.limits import MAX_RULE_PATTERNS
 from vsop.mining.patterns import seeds_in
-from vsop.mining.thresholds import positive_total
+from vsop.mining.thresholds import check_positive
 
 MOST_SEEDS = 32  # that are each mined on their own
 MOST_COUNTED = 2_000_000  # sets, past which mining shares work that counting each would repeat
@@ -43,7 +43,7 @@ def rule_patterns(
     if holding == baskets and not anchors:
         found = baskets.frequent(least, max_size=max_size)
     else:
-        positive_total(baskets)
+        check_positive(baskets)
         sets = _subsets_of_rules(holding, least, max_size, anchors)
         if general_of is None and sets.count() > MAX_RULE_PATTERNS:
             return sets  # too many to be of use, so they need no counts

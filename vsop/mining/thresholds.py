@@ -11,6 +11,7 @@ from typing import TypeAlias
 from vsop.algebra.decimals import exact_decimal
 from vsop.algebra.value import Value
 from vsop.errors import VsopError
+from vsop.kernel.mining.record_table import record_totals
 from vsop.limits import MAX_SYMBOLS
 
 Share: TypeAlias = int | float | Decimal | Fraction | str
@@ -31,14 +32,9 @@ def exact_share(number: Share, clause: str) -> Fraction:
     return share
 
 
-def positive_total(records: Value) -> int:
-    """How many records a value stands for."""
-    if records.min_val() < 0:
-        raise VsopError(
-            "records are counted in positive weights, and this value has negative ones",
-            "keep the other terms with: where weight > 0",
-        )
-    return records.total_val()
+def check_positive(records: Value) -> None:
+    """Refuses negative weights, which a search of only some records might not meet."""
+    records.universe.manager.query(record_totals, records.diagram())
 
 
 def least_count(min_support: Share, records: Value) -> int:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from contrast_oracle import Classes, fisher
+from oracle import power_set
 from shapes import baskets, records, scaled, shuffled_universe
 
 from vsop import MemoryLimitError, Universe, contrast
@@ -29,9 +30,8 @@ def labelled(rng, shape, count):
 
 def search(rng, classes, least, sizes, top, by, alpha):
     universe = shuffled_universe(rng, *classes)
-    values = [universe.from_sets(terms) for terms in classes]
-    roots = [value.root for value in values]
-    found, tests = universe.manager.query(find_contrasts, *roots, least, sizes, top, by, alpha)
+    diagram = universe.flatten([universe.from_sets(terms) for terms in classes])
+    found, tests = universe.manager.query(find_contrasts, diagram, least, sizes, top, by, alpha)
     return [(frozenset(universe.names[n] for n in row[0]), *row[1:4]) for row in found], tests
 
 
@@ -92,6 +92,18 @@ def test_pruning_keeps_the_best_of_all_sets(rng, paths, shape, by):
     expected = sorted((order(s) for s in oracle.sets(least) if len(s) >= sizes[0]), reverse=True)
     assert [order(row[0]) for row in found] == expected[:top]
     assert len({row[0] for row in found}) == len(found)
+
+
+def test_a_long_set_must_beat_every_subset(rng):
+    sizes = set()
+    for _ in range(12):
+        terms = sorted(power_set("abcde"), key=sorted)
+        classes = [{term: rng.choice([1, 2, 40]) for term in terms} for _ in "ab"]
+        oracle, alpha = Classes(*classes, 5), Fraction(1, 20)
+        found, tests = search(rng, classes, 1, (1, 5), 99, "wracc", float(alpha))
+        assert {row[0] for row in found} == set(oracle.findings(1, alpha / tests))
+        sizes |= {len(row[0]) for row in found}
+    assert max(sizes) >= 3
 
 
 def test_tiny_classes_meet_the_level_exactly(rng):

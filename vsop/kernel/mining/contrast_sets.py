@@ -17,11 +17,13 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.mining.levelwise import ClassTable, Levelwise
     from cython.cimports.vsop.kernel.mining.top_rows import Shortlist
     from cython.cimports.vsop.kernel.store.buffers import Ints
+    from cython.cimports.vsop.kernel.store.diagram import Diagram
     from cython.cimports.vsop.kernel.store.store import Store
 else:
     from vsop.kernel.mining.levelwise import ClassTable, Levelwise
     from vsop.kernel.mining.top_rows import Shortlist
     from vsop.kernel.store.buffers import Ints
+    from vsop.kernel.store.diagram import Diagram
     from vsop.kernel.store.store import Store
 
 ORDERS = ("wracc", "growth", "p")
@@ -40,8 +42,7 @@ OTHERS = cython.declare(cython.int, 6)
 
 def find_contrasts(
     store: Store,
-    wanted: int,
-    others: int,
+    diagram: Diagram,
     least: int,
     sizes: tuple[int, int],
     top: int,
@@ -50,10 +51,12 @@ def find_contrasts(
 ) -> tuple[list[tuple[Any, ...]], int]:
     """The `top` best sets in `least` or more wanted records, and the number of tests allowed for.
 
+    The roots are the wanted records and the others.
+
     A set comes as its symbols, its two counts, its p-value, and the symbols of the sets that were
     left out because just the same records hold them. Without `alpha`, nothing is left out.
     """
-    classes: ClassTable = ClassTable(store, wanted, others)
+    classes: ClassTable = ClassTable(store, diagram)
     min_size, max_size = sizes
     search: _ContrastSearch = _ContrastSearch(store, classes, least, min_size, top, by)
     tests: Any = 0

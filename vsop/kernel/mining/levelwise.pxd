@@ -2,6 +2,7 @@ from vsop.kernel.mining.fisher cimport FisherTest
 from vsop.kernel.mining.record_table cimport RecordTable
 from vsop.kernel.mining.set_tree cimport SetTree
 from vsop.kernel.store.buffers cimport Ints
+from vsop.kernel.store.diagram cimport Diagram
 from vsop.kernel.store.store cimport Store
 
 cdef class ClassTable:

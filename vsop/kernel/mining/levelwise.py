@@ -7,14 +7,12 @@ import cython
 from vsop.errors import MemoryLimitError
 from vsop.limits import default_memory
 
-if cython.compiled:
-    from cython.cimports.vsop.kernel.store.diagram import flatten
-else:
+if not cython.compiled:
     from vsop.kernel.mining.fisher import FisherTest
     from vsop.kernel.mining.record_table import RecordTable
     from vsop.kernel.mining.set_tree import SetTree
     from vsop.kernel.store.buffers import Ints
-    from vsop.kernel.store.diagram import flatten
+    from vsop.kernel.store.diagram import Diagram
     from vsop.kernel.store.store import Store
 
 # A row's weight is its wanted records times 2^32, plus its others, so one sum counts both.
@@ -25,7 +23,7 @@ WORK_PER_SET = cython.declare(cython.int, 64)  # in cells read
 
 
 class ClassTable:
-    """Two classes of positive weights, each under 2^31 in all, as one table.
+    """The two roots of a diagram as one table. Each has positive weights, under 2^31 in all.
 
     Attributes:
         symbols: By item, its symbol. The commonest come first, so a set grows by ever commoner
@@ -35,9 +33,9 @@ class ClassTable:
         others: The same for the second.
     """
 
-    def __init__(self, store: Store, wanted: int, others: int) -> None:
+    def __init__(self, store: Store, diagram: Diagram) -> None:
         self.table = RecordTable(store)
-        self.table.read(flatten(store, [wanted, others]), [LOW_HALF + 1, 1])
+        self.table.read(diagram, [LOW_HALF + 1, 1])
         ranking = []
         symbol: cython.int
         for symbol in range(self.table.whole):

@@ -16,11 +16,13 @@ from vsop.limits import MAX_MINED_ITEMS, default_memory
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.mining.set_tree import place_of
+    from cython.cimports.vsop.kernel.ops.measures import Numbers, node_sums
     from cython.cimports.vsop.kernel.store.buffers import Floats, Node
     from cython.cimports.vsop.kernel.store.paths import Paths
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, small_weight
 else:
     from vsop.kernel.mining.set_tree import place_of
+    from vsop.kernel.ops.measures import Numbers, node_sums
     from vsop.kernel.store.buffers import Floats, Ints, Longs, Node
     from vsop.kernel.store.diagram import Diagram
     from vsop.kernel.store.paths import Paths
@@ -29,8 +31,19 @@ else:
 BYTES_PER_CELL = 24  # with its holder, and those of the narrower tables
 # With more codes than this for each row, `count` collects those that it met, and scans no others.
 SCANNED_PER_ROW = 256
-ROWS_PER_STEP = cython.declare(cython.int, 256)
+STEP_MASK = cython.declare(cython.int, 255)  # a step for every 256 rows
 DROPPED = cython.declare(cython.int, -1)
+
+
+def record_totals(store: Store, diagram: Diagram) -> list[int]:
+    """How many records each root stands for."""
+    if min(diagram.weights().values()) < 0:
+        raise VsopError(
+            "records are counted in positive weights, and this value has negative ones",
+            "keep the other terms with: where weight > 0",
+        )
+    sums: Numbers = node_sums(store, diagram, True, len(diagram.roots) > 1)
+    return [sums.get(root) for root in diagram.roots]
 
 
 def listed_cells(diagram: Diagram) -> float:
@@ -145,7 +158,7 @@ class RecordTable:
         for code in range(whole + 1):
             bounds[code + 1] += bounds[code]
         for row in range(self.starts.size):
-            if row % ROWS_PER_STEP == 0:
+            if (row & STEP_MASK) == 0:
                 self.store.step()
             at = self.starts.data[row]
             code = DROPPED
@@ -178,7 +191,7 @@ class RecordTable:
         work: cython.Py_ssize_t = end - first
         at: cython.int
         for index in range(first, end):
-            if (index - first) % ROWS_PER_STEP == 0:
+            if ((index - first) & STEP_MASK) == 0:
                 self.store.step()
             row: cython.int = self.holders.data[index]
             weight: cython.longlong = self.weights.data[row]
@@ -237,7 +250,7 @@ class RecordTable:
         copies: cython.p_int = table.cells.data
         start: cython.int = 0
         for index in range(first, last):
-            if (index - first) % ROWS_PER_STEP == 0:
+            if ((index - first) & STEP_MASK) == 0:
                 self.store.step()
             row: cython.int = self.holders.data[index]
             at: cython.int = self.starts.data[row]
