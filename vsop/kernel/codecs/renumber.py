@@ -1,15 +1,41 @@
-"""Counts and renumbers the items of rows, given as for `Universe.from_rows`, without NumPy."""
+"""Numbers, counts and renumbers the items of rows, given as for `Universe.from_rows`, without NumPy."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import cython
 
+from vsop.errors import VsopError
+
 if cython.compiled:
+    from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
 else:
     from vsop.kernel.store.buffers import Ints, Longs
+
+
+def encode(sets: Iterable[Iterable[Any]]) -> tuple[list[Any], memoryview, memoryview]:
+    """The names as they are met, those of a `set` in sorted order; and the offsets and codes."""
+    numbers: dict[Any, Any] = {}
+    ends: Longs = Longs(1)
+    codes: Ints = Ints()
+    for items in sets:
+        if type(items) is not list and type(items) is not tuple:
+            if isinstance(items, str):
+                raise VsopError(f"expected a set of names, not the text {items!r}")
+            if isinstance(items, (set, frozenset)) and not numbers.keys() >= items:
+                items = sorted(items, key=str)
+        for name in items:
+            number = numbers.get(name)
+            if number is None:
+                number = numbers[name] = len(numbers)
+            codes.push(number)
+        ends.push(codes.size)
+        if cython.compiled:
+            PyErr_CheckSignals()
+    return list(numbers), ends.view(), codes.view()
 
 
 def recode(offsets: Any, codes: Any, new_codes: Any) -> list[int]:

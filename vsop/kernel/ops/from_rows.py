@@ -17,12 +17,12 @@ else:
     from vsop.kernel.store.store import ZERO, Store
 
 FETCHED_ROWS = 256
-SHORT_ROW = 64  # items, and
+SHORT_ROW = 32  # items, and
 SHORT_RUN = 32  # keys, for which insertion sort is the quickest
 
 
 def build(
-    store: Store, symbols: Sequence[int], offsets: Any, codes: Any, weights: list[int] | None
+    store: Store, symbols: Sequence[int], offsets: Any, codes: Any, weights: Sequence[int] | None
 ) -> int:
     """The sum of the rows `codes[offsets[i]:offsets[i + 1]]`, whose codes index `symbols`."""
     builder: _Builder = _Builder(store, symbols, weights)
@@ -70,7 +70,7 @@ class _Builder:
     fetched: cython.Py_ssize_t
     touched: cython.int  # only so that the compiler keeps the reads of `fetch`
 
-    def __init__(self, store: Store, symbols: Sequence[int], weights: list[int] | None) -> None:
+    def __init__(self, store: Store, symbols: Sequence[int], weights: Sequence[int] | None) -> None:
         self.store = store
         self.weights = weights
         levels = store.symbol_levels()
@@ -112,8 +112,8 @@ class _Builder:
             if not filled <= start <= end <= codes.size:  # so `ranks` has room for this row
                 raise VsopError(f"the offsets of row {row} lie outside the codes")
             size: cython.Py_ssize_t = end - start
-            if size > items.size:
-                items.resize(size)
+            if 2 * size > items.size:
+                items.resize(2 * size)
             for index in range(size):
                 code: cython.int = codes.data[start + index]
                 if not 0 <= code < self.rank_of.size:
@@ -122,8 +122,7 @@ class _Builder:
             if size <= short_row:
                 _insertion_sort(items, 0, size)
             else:
-                for index, rank in enumerate(sorted(items.view()[:size])):
-                    items.data[index] = rank
+                self.sort_long_row(items, size)
             for index in range(size):
                 if index == 0 or items.data[index] != items.data[index - 1]:
                     self.ranks.data[filled] = items.data[index]
@@ -132,6 +131,27 @@ class _Builder:
             self.longest = max(self.longest, filled - self.offsets.data[row])
             self.keys.data[row] = row
         return 0
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def sort_long_row(self, items: Longs, size: cython.Py_ssize_t) -> cython.void:
+        """A radix sort from the lowest digit, through as much room again after the ranks."""
+        ranks: cython.p_longlong = items.data
+        starts: cython.p_longlong = self.counts.data
+        index: cython.Py_ssize_t
+        shift: cython.int
+        for shift in range(0, self.rank_bits, 6):
+            for index in range(65):
+                starts[index] = 0
+            for index in range(size):
+                ranks[size + index] = ranks[index]
+                starts[((ranks[index] >> shift) & 63) + 1] += 1
+            for index in range(64):
+                starts[index + 1] += starts[index]
+            for index in range(size, 2 * size):
+                digit: cython.Py_ssize_t = (ranks[index] >> shift) & 63
+                ranks[starts[digit]] = ranks[index]
+                starts[digit] += 1
 
     @cython.cfunc
     @cython.inline
