@@ -56,7 +56,7 @@ def road_map(count: int, reach: int) -> Pairs:
 
 
 def compare(family: str, name: str, make: Callable[[], vsop.Value]) -> None:
-    """One row: the time to make the family, our search for an order included; and to count it too."""
+    """One row: the time to make the family, with our search for an order; and to count it too."""
     job, call = FAMILIES[family]
     start = time.perf_counter()
     graph = make()
@@ -89,14 +89,14 @@ def main(chosen: list[str]) -> None:
         "With count",
     )
     for family, side, (count, reach) in [
-        ("paths", 12, (140, 5)),
-        ("cycles", 12, (140, 5)),
-        ("Hamiltonian paths", 12, (120, 5)),
-        ("trees", 9, (100, 5)),
-        ("forests", 9, (100, 5)),
-        ("connected", 8, (100, 5)),
-        ("matchings", 14, (200, 5)),
-        ("perfect matchings", 16, (200, 5)),
+        ("paths", 12, (110, 5)),
+        ("cycles", 12, (110, 5)),
+        ("Hamiltonian paths", 11, (110, 5)),
+        ("trees", 9, (80, 5)),
+        ("forests", 8, (80, 5)),
+        ("connected", 8, (80, 5)),
+        ("matchings", 12, (150, 5)),
+        ("perfect matchings", 14, (150, 5)),
     ]:
         if family in (chosen or FAMILIES):
             compare(family, f"grid {side} by {side}", lambda side=side: vsop.grid(side, side))
