@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import duckdb
 import numpy as np
+import openpyxl
 import pytest
 
 from vsop.errors import VsopError
@@ -107,3 +108,14 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, suffix):
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [old]
+
+
+def test_in_a_workbook_text_stays_text(tmp_path):
+    texts = ["=1+1", "007", "https://example.org", "<r><t>x</t></r>", "{=A1}"]
+    rows = [(text, ("a", "b c"), 10**20 + 1, 0.5, True, None, 7) for text in texts]
+    write_table(Table(["=text", *"bcdefg"], rows), tmp_path / "t.xlsx")
+    header, *cells = openpyxl.load_workbook(tmp_path / "t.xlsx").active.rows
+    assert [[cell.value for cell in row] for row in cells] == [
+        [text, "a 'b c'", str(10**20 + 1), 0.5, True, None, 7] for text in texts
+    ]
+    assert {(row[0].data_type, row[0].hyperlink) for row in (header, *cells)} == {("s", None)}

@@ -14,6 +14,7 @@ MORE = {
     "error": "%%vsop\nF = 1\nF / 0",
     "markup": "%%vsop\nF = '<b>x</b>' + '$1'\nF\nbest 2 from F",
     "braces": "a = 5\nterm = %vsop {a}\nprint(list(term))\nterm",
+    "frame": 'import pandas\ndf = pandas.DataFrame({"k": ["p", "p"]})\n%vsop load table "df"\n%vsop _',
     "large": "%%vsop\nB",
     "lesson": "%%vsop\nlearn 2\nb c\nlearn stop",
 }
@@ -67,3 +68,7 @@ def test_braces_are_sets_and_not_python(outputs):
 
 def test_a_lesson_in_a_notebook(outputs):
     assert "Right." in "".join(output.get("text", "") for output in outputs["lesson"])
+
+
+def test_load_takes_a_data_frame_by_its_name(outputs):
+    assert "2 'k=p'" in outputs["frame"][-1].data["text/plain"]

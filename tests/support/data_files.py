@@ -1,6 +1,7 @@
 """Writing small data files, and seeing what a reader makes of them."""
 
 import zipfile
+from collections import Counter
 
 from vsop.data.options import Options
 from vsop.data.report import Report
@@ -47,3 +48,8 @@ def workbook(path, sheets, merged="Z1:Z1"):
         archive.writestr("xl/workbook.xml", book)
         archive.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
     return path
+
+
+def terms(data):
+    """How often each item set is in what a loader gave."""
+    return Counter(dict(data.value.terms()))

@@ -52,16 +52,17 @@ def reading(path: str | Path) -> Iterator[BufferedIOBase]:
 def read_bytes(path: str | Path) -> bytes:
     """The content of a file, unpacked if it is gzip, and no more than `MAX_FILE_BYTES`."""
     with reading(path) as stream:
-        check_size(path, os.fstat(stream.fileno()).st_size)
-        content = _read_all(path, stream)
+        check_size(path, size := os.fstat(stream.fileno()).st_size)
+        content = _read_all(path, stream, min(size + (1 << 16), _CHUNK_BYTES))
     return _unpack(path, content) if content.startswith(b"\x1f\x8b") else content
 
 
-def _read_all(path: str | Path, stream: BufferedIOBase) -> bytes:
+def _read_all(path: str | Path, stream: BufferedIOBase, step: int) -> bytes:
     chunks: list[bytes] = []
-    while chunk := stream.read(_CHUNK_BYTES):
+    size = 0
+    while chunk := stream.read(step):
         chunks.append(chunk)
-        check_size(path, sum(map(len, chunks)))
+        check_size(path, size := size + len(chunk))
     return b"".join(chunks)
 
 
@@ -79,7 +80,7 @@ def _unpack(path: str | Path, packed: bytes) -> bytes:
             # Measure before keeping, so that refusing a huge file takes no memory.
             check_size(path, stream.seek(MAX_FILE_BYTES + 1))
             stream.seek(0)
-            return _read_all(path, stream)
+            return _read_all(path, stream, _CHUNK_BYTES)
     except (OSError, EOFError, zlib.error) as error:
         raise VsopError(f"{path} is a damaged gzip file: {error}") from None
 

@@ -25,7 +25,7 @@ def framed(path: str, grid: Grid, rows: Rows, report: Report) -> Sheet:
     report.rows_read += len(grid) + grid.blank_rows
     report.leave_out(grid.blank_rows, "of empty cells", aloud=False)
     if options.skip:
-        skipped = int(np.searchsorted(grid.lines, options.skip, "right"))
+        skipped = int(np.count_nonzero(grid.lines <= options.skip))
         report.leave_out(skipped, "by skip")
         grid = grid.between(skipped)
     if not len(grid):

@@ -100,7 +100,10 @@ def _cells(path: str, rows: Rows, report: Report) -> Grid | Frame:
     if os.path.isfile(whole):  # a pipe can only be read once
         with reading(path) as stream:
             start = stream.read(16)
-    if (is_sqlite := start == b"SQLite format 3\0") or start[8:13] in (b"DUCK@", b"DUCKA"):
+    if (is_sqlite := start == b"SQLite format 3\0") or (start[8:12], start[14:]) == (
+        b"DUCK",
+        b"\0\0",
+    ):
         from vsop.data.cells.databases import read_duckdb, read_sqlite
 
         return (read_sqlite if is_sqlite else read_duckdb)(whole, options.query)
@@ -162,7 +165,9 @@ def _of_text(path: str, data: bytes, suffix: str, rows: Rows, report: Report) ->
         separator = delimited.separator_named(told)
         report.settle(f"separator: {told}", "a clause or the file's first line says so")
     else:
-        skipped = data.split(b"\n", options.skip)[-1] if options.skip else data
+        skipped = (
+            b"".join(data[: 1 << 20].splitlines(True)[options.skip :]) if options.skip else data
+        )
         separator = decide_separator(skipped, suffix, rows, report)
     is_prose = rows == "texts" and separator == delimited.NO_SEPARATOR and suffix != ".csv"
     keeps_empty, drops_na = options.exact and rows != "baskets", has_bare_gaps(data, report)

@@ -1,11 +1,13 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vsop.data.cells.grid import split
+from vsop.kernel.codecs.csv_cells import Splitter
 
 
 def rows_of(text, separator=","):
@@ -28,7 +30,7 @@ def test_reads_what_the_csv_module_writes(rows, separator, quoting):
     assert [row for row in found if any(row[1])] == [row for row in expected if any(row[1])]
 
 
-@given(st.text('a ",\t\n\0', max_size=30), st.sampled_from(", \t\n"))
+@given(st.text('a ",\t\r\n\0', max_size=30), st.sampled_from(", \t\n"))
 def test_any_text_gives_rows_in_order(text, separator):
     rows = rows_of(text, separator)
     lines = [line for line, _ in rows]
@@ -58,3 +60,22 @@ def test_equal_cells_share_a_code_as_the_table_grows():
     line = ",".join(f"{n:0{n % 12}}" for n in range(3000))
     grid = split(f"{line}\n{line}".encode(), ",")
     assert grid.codes.tolist() == [*range(1, 3001)] * 2
+
+
+def test_a_file_of_realistic_shape(rng):
+    words = ["", "tea", "whole milk", 'a 12" pizza', "a,b", "x\r\ny", "é" * 9, "NA"]
+    rows = [
+        [str(rng.randrange(10 ** rng.randint(1, 12))), *rng.choices(words, k=rng.randint(0, 9))]
+        for _ in range(3000)
+    ]
+    for end in ("\n", "\r\n", "\r"):
+        text = io.StringIO()
+        csv.writer(text, lineterminator=end).writerows(rows)
+        assert [row for _, row in rows_of(text.getvalue())] == rows
+
+
+@pytest.mark.parametrize(("cells", "rows"), [(3, 9), (9, 2)])
+def test_too_little_room_is_refused(cells, rows):
+    arrays = np.empty(cells, np.int32), np.empty(rows, np.int64), np.empty(rows, np.int64)
+    with pytest.raises(ValueError, match="no room"):
+        Splitter(b"a,b\nc,d\n", ord(","), ord('"'), *arrays).advance(99)

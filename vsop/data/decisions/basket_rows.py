@@ -79,7 +79,7 @@ def leading_ids(header: Sequence[str], body: Sample) -> int:
     """How many of the first columns of a matrix name or date its baskets."""
     for place, name in enumerate(header):
         cells = [plain_id(cell).casefold() for cell in cells_at(body, place)]
-        is_own = len(set(cells)) == len(body) and (
+        is_own = len(set(cells)) == len(body) > 2 * _is_amount(min(cells, default="")) and (
             place == 0 or not _is_amount(min(cells, default=""))
         )
         is_dated = are_figures(cells) and not any(map(_is_amount, cells))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from math import isnan, nan
 
@@ -119,10 +120,12 @@ def _parse_days(sheet: Sheet, column: Column, days: list[str]) -> Floats:
     order, evidence = fitting[0], "fewer of them fit any other order"
     differing = np.flatnonzero(np.ptp(np.nan_to_num([readings[o] for o in fitting]), axis=0))
     if len(differing):
-        order, evidence = (
-            sheet.options.schema.readings.get(column.name, ""),
-            "an earlier file's were",
-        )
+        if sheet.kept is not None and column.name in sheet.names:
+            # The rows that were left out may tell. If they do, that is entered in the report.
+            whole = Sheet(sheet.path, replace(sheet.frame, damage={}), sheet.report)
+            parse_dates(whole, whole.column(column.name))
+        known = {**sheet.options.schema.readings, **sheet.report.readings}
+        order, evidence = known.get(column.name, ""), "an earlier file's were"
         if order not in fitting:
             day = days[differing[0]]
             row = int(column.holds([value.startswith(day) for value in column.values]).argmax())

@@ -134,8 +134,11 @@ def _why_categories(sheet: Sheet, column: Column, numbers: Floats, words: Sequen
         return "they are stored as text"
     if any(len(value) > 1 and value[0] == "0" and value.isdigit() for value in values):
         return "leading zeros mark them as codes"
-    if _KEY.search(column.name) and not options.exact:
-        return "its name marks them as ids"
+    if 10 * len(words) > len(numbers) and len(words) > MOST_PLAIN_NUMBERS:
+        return "many of its values have letters"
+    is_postal = "zip" in column.name.casefold() or "postal" in column.name.casefold()
+    if (is_postal or _KEY.search(column.name)) and not options.exact:
+        return "its name marks them as codes"
     pairs = [value.split(",") for value in values if "," in value]
     are_rising = all(len(pair[0]) == len(pair[1]) < 3 and pair[0] < pair[1] for pair in pairs)
     if pairs and are_rising and sheet.frame.separator == "," and not options.decimal:

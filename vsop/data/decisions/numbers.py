@@ -13,7 +13,8 @@ from vsop.data.wording import quoted
 
 
 def _pattern(point: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|\d+"
+    lakhs = rf"[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}" if point == "." else r"\d+"
+    whole = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|{lakhs}|\d+"
     return re.compile(
         rf"[-+]?(?:(?:{whole})(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][-+]?\d\d?)?", re.A
     )

@@ -134,11 +134,11 @@ def id_column(sheet: Sheet, found: Sequence[int] = ()) -> Column | None:
     """The column that names the records: by a clause, as the index, or as it was `found`."""
     if sheet.options.id is not None:
         return without_gaps(sheet.column(sheet.options.id), sheet.report, is_key=True)
-    for position in (*reversed(found), *sheet.frame.index[:1]):
-        column = sheet.column(sheet.names[position])
+    columns = [sheet.column(sheet.names[at]) for at in (*reversed(found), *sheet.frame.index[:1])]
+    for column in sorted(columns, key=lambda column: -len(column.values)):
         # Row numbers from 0 would only be mistaken for those of `row N`.
-        only_counts = sheet.frame.header[position] in ("", "Unnamed: 0")
-        if not (only_counts and all(map(str.isdigit, column.values))):
+        is_unnamed = sheet.frame.header[sheet.names.index(column.name)] in ("", "Unnamed: 0")
+        if not (is_unnamed and all(map(str.isdigit, column.values))):
             return column.with_plain_ids()
     return None
 
