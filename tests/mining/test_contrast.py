@@ -76,6 +76,14 @@ def test_sets_with_the_same_records_are_one_finding():
     assert table.notes == ["the records with a are just those with b"]
 
 
+def test_a_trifling_addition_is_no_finding_of_its_own():
+    run = Calculator().run
+    run("C_alpha = 90000 a b + 10000 a + 9000 b + 1000")
+    run("C_beta = 8500 a b + 1500 a + 91500 b + 8500")
+    assert run("S = contrast; print S") == " a\n"
+    assert run("S = contrast gain 1; print S") == " a b + a\n"
+
+
 def test_text(tmp_path):
     rng = random.Random(3)
     lines = ["text,stars"]

@@ -68,13 +68,18 @@ class Classes:
     def sets(self, least):
         return [items for items, count in self.wanted.items() if items and count >= least]
 
-    def findings(self, least, level):
+    def findings(self, least, level, gain=1):
         """The sets that beat every subset at a level."""
+
+        def growth(items):
+            return self.measures(items)["growth"]
+
         return [
             items
             for items in self.sets(least)
             if all(
                 self.p(items, frozenset(subset)) <= level
+                and (not subset or growth(items) >= gain * growth(frozenset(subset)))
                 for size in range(len(items))
                 for subset in combinations(items, size)
             )

@@ -32,6 +32,7 @@ def contrast(
     top: int | None = 20,
     by: Literal["wracc", "growth", "p"] = "wracc",
     alpha: Share = "5%",
+    gain: float | Decimal = 1.2,
     ignore: Items = (),
     all: bool = False,
     names: tuple[str, str] = ("wanted", "others"),
@@ -43,8 +44,8 @@ def contrast(
     test, one-sided and uncorrected. The search is exact. The value is the sets, at weight 1.
 
     A set is listed only if it is significant after Tarone's correction for the search: among all
-    records, and among those of each of its subsets. Of sets that just the same records hold,
-    only one is listed.
+    records, and among those of each of its subsets, on which it must also `gain`. Of sets that
+    just the same records hold, only one is listed.
 
     Args:
         toward: The wanted records, weighted by how often each occurs.
@@ -55,6 +56,7 @@ def contrast(
         top: The most rows.
         by: The order. Ties go by `wracc` or else `growth`, and then to the smaller set.
         alpha: The greatest chance that any listed set is a false finding.
+        gain: How many times the `growth` of each of its subsets a set needs.
         ignore: Items or columns to take out of every record first.
         all: Lists the best sets, significant or not.
         names: What the title and the chart call the two classes.
@@ -70,7 +72,14 @@ def contrast(
     _check_totals(totals)
     least = least_count(min_support, toward)
     room = MAX_PATTERN_ROWS + 1 if top is None else min(top, MAX_PATTERN_ROWS + 1)
-    job = (min(least, totals[0] + 1), checked_sizes(min_size, max_size), room, by, level)
+    job = (
+        min(least, totals[0] + 1),
+        checked_sizes(min_size, max_size),
+        room,
+        by,
+        level,
+        float(gain),
+    )
     found, tests = universe.manager.query(find_contrasts, diagram, *job)
     if len(found) > MAX_PATTERN_ROWS:
         raise VsopError(f"a table lists at most {MAX_PATTERN_ROWS:,} sets", "lower top")

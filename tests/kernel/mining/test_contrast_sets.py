@@ -28,10 +28,12 @@ def labelled(rng, shape, count):
     return classes
 
 
-def search(rng, classes, least, sizes, top, by, alpha):
+def search(rng, classes, least, sizes, top, by, alpha, gain=1):
     universe = shuffled_universe(rng, *classes)
     diagram = universe.flatten([universe.from_sets(terms) for terms in classes])
-    found, tests = universe.manager.query(find_contrasts, diagram, least, sizes, top, by, alpha)
+    found, tests = universe.manager.query(
+        find_contrasts, diagram, least, sizes, top, by, alpha, gain
+    )
     return [(frozenset(universe.names[n] for n in row[0]), *row[1:4]) for row in found], tests
 
 
@@ -100,8 +102,9 @@ def test_a_long_set_must_beat_every_subset(rng):
         terms = sorted(power_set("abcde"), key=sorted)
         classes = [{term: rng.choice([1, 2, 40]) for term in terms} for _ in "ab"]
         oracle, alpha = Classes(*classes, 5), Fraction(1, 20)
-        found, tests = search(rng, classes, 1, (1, 5), 99, "wracc", float(alpha))
-        assert {row[0] for row in found} == set(oracle.findings(1, alpha / tests))
+        gain = rng.choice([1, Fraction(6, 5), 2])
+        found, tests = search(rng, classes, 1, (1, 5), 99, "wracc", float(alpha), float(gain))
+        assert {row[0] for row in found} == set(oracle.findings(1, alpha / tests, gain))
         sizes |= {len(row[0]) for row in found}
     assert max(sizes) >= 3
 

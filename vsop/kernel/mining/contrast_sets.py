@@ -48,6 +48,7 @@ def find_contrasts(
     top: int,
     by: str,
     alpha: float | None,
+    gain: float,
 ) -> tuple[list[tuple[Any, ...]], int]:
     """The `top` best sets in `least` or more wanted records, and the number of tests allowed for.
 
@@ -62,7 +63,7 @@ def find_contrasts(
     tests: Any = 0
     if alpha is not None:
         tests = count_tests(store, classes, alpha, least, max_size)
-        search.require(math.log(alpha) - math.log(tests) + ROUNDING)
+        search.require(math.log(alpha) - math.log(tests) + ROUNDING, gain)
     search.run(max_size if top else 0)
     return search.listed(), tests
 
@@ -74,6 +75,7 @@ class _ContrastSearch(Levelwise):
     min_size: cython.int
     tested: cython.bint
     log_level: cython.double
+    gain: cython.double
     items: Ints  # of the set in hand
     found: cython.longlong
     kept: Shortlist
@@ -100,9 +102,13 @@ class _ContrastSearch(Levelwise):
         self.worst_score = self.worst_tie_break = -INFINITY
         self.last_with_counts, self.first_with_rows, self.twins = {}, {}, {}
 
-    def require(self, log_level: float) -> None:
-        """Keeps only sets that beat each of their subsets, the empty one too, at this level."""
-        self.tested, self.log_level = True, log_level
+    def require(self, log_level: float, gain: float) -> None:
+        """Keeps only sets that beat each of their subsets, the empty one too, at this level.
+
+        Among very many records even a trifle is significant. So a set must also have `gain` times
+        the growth of each subset that has an item.
+        """
+        self.tested, self.log_level, self.gain = True, log_level, gain
         self.raise_least()
 
     @cython.cfunc
@@ -111,6 +117,9 @@ class _ContrastSearch(Levelwise):
         self, wanted: cython.longlong, others: cython.longlong, subset: cython.int
     ) -> cython.bint:
         """Whether a set with these counts stands out among the records of one of its subsets."""
+        own: cython.double = wanted * self.others.data[subset]
+        if subset and others and own / (others * self.wanted.data[subset]) < self.gain:
+            return False
         rest_wanted: cython.longlong = self.wanted.data[subset] - wanted
         rest_others: cython.longlong = self.others.data[subset] - others
         return self.fisher.passes(wanted, others, rest_wanted, rest_others, self.log_level)

@@ -116,6 +116,7 @@ def rules(call: Call) -> Table:
         Clause("top", COUNT, "The most sets; by default 20."),
         Clause("by", choice_kind("wracc", "growth", "p"), "The order; by default wracc."),
         Clause("alpha", SHARE, "The greatest chance of any false finding; by default 5%."),
+        Clause("gain", NUMBER, "A set's least growth, over each subset's; by default 1.2."),
         Clause("ignore", ITEMS, "Items or columns to leave out."),
         Clause("all", FLAG, "The best sets, significant or not."),
     ],
