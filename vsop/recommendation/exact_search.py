@@ -139,7 +139,7 @@ class Recommendations(Table):
             else:
                 found = self._finder.contenders(names, top, scores)
             self._found.append(found)
-            sizes.append(int(batch.is_many) if found is None else found.terms.size)
+            sizes.append(int(batch.is_many) if found is None else found.places.size)
             check_answers(count := count + sizes[-1])
         self._count = batch.total(sizes)
         check_answers(self._count)

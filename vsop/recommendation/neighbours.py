@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from vsop.kernel.store.buffers import Ints
 
 _INDEX_BYTES_PER_ITEM = 16
+_TERMS_A_STEP = 300  # that the index scans in the time in which a walk meets one node
 _FEW_EDITS = 7  # up to which `top` tries one more edit at a time
 _FEW_TERMS = 4096  # listing so many is quicker than choosing among them on the diagram
 _FEW_ALLOWED = 32  # a walk that may add only so many items is quicker than a scan of the index
@@ -46,10 +47,10 @@ class Rules(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """The answers for one record, best first, as terms of a listing."""
+    """The answers for one record, best first, as places in a listing."""
 
     listing: term_list.Listing
-    terms: Ints
+    places: Ints
 
 
 class _Usage:
@@ -59,7 +60,7 @@ class _Usage:
         # The callback is all C, so Ctrl-C cannot leave an entry for another value of this id.
         self.source = weakref.ref(source, partial(_usages.pop, id(source)))
         self.rewrites = rewrites
-        self.steps = 0
+        self.walks = self.steps = 0
         self.terms: int | None = None
         self.columns: bitmap_index.Columns | None = None
         self.too_large = False
@@ -79,7 +80,7 @@ def _usage(source: Value) -> _Usage:
 def build_index(source: Value) -> bool:
     """Indexes a value for `recommend` now, unless that takes over a quarter of the memory limit.
 
-    `recommend` does so by itself once its walks of the value have met more nodes than it has terms.
+    `recommend` does so by itself once its walks of the value have cost about as much.
     """
     manager = source.universe.manager
     room = (manager.store.max_memory or default_memory()) // 4 // _INDEX_BYTES_PER_ITEM
@@ -89,7 +90,7 @@ def build_index(source: Value) -> bool:
             usage.terms = source.count()
         if usage.columns is None and not usage.too_large and usage.terms <= room:
             try:
-                usage.columns = manager.query(bitmap_index.Columns, source.root, room)
+                usage.columns = manager.query(bitmap_index.Columns, source.root, room, usage.terms)
             except VsopError:
                 usage.too_large = True
         return usage.columns is not None
@@ -99,7 +100,8 @@ def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
     if usage.columns is None and 4 * usage.steps > max(source.universe.manager.store.used, 1 << 14):
         if usage.terms is None:
             usage.terms = source.count()
-        if usage.steps > usage.terms:
+        # Only what the walks took beyond as many scans of the index could have been saved.
+        if usage.steps - usage.walks * usage.terms // _TERMS_A_STEP > usage.terms:
             build_index(source)
     return usage.columns
 
@@ -126,6 +128,7 @@ class Finder:
         root = self._universe.manager.apply(
             walk.near, self._source.root, self._reach, self._numbers(record), edits
         )
+        self._usage.walks += 1
         self._usage.steps += self._reach.steps - before
         found = Value(self._universe, root)
         budget = self._rules.budget
@@ -143,8 +146,8 @@ class Finder:
             if index is None
             else self._looked_up(index, record, most, top)
         )
-        if found is not None and top is not None and found.terms.size > top:
-            found.terms.resize(top)
+        if found is not None and top is not None and found.places.size > top:
+            found.places.resize(top)
         return found
 
     def contenders(self, record: Names, top: int, scores: Mapping[str, float]) -> Matches | None:
@@ -160,7 +163,7 @@ class Finder:
         """For each match: the heading, what is added and deleted, the result and its weight."""
         numbers, names = self._numbers(record), self._universe.names
         with self._universe.manager.lock:
-            return found.listing.rows(found.terms, self._reach, numbers, heading, names)
+            return found.listing.rows(found.places, self._reach, numbers, heading, names)
 
     def _numbers(self, record: Names) -> list[int]:
         return list(map(self._universe.numbers.__getitem__, record))
@@ -175,8 +178,8 @@ class Finder:
         if top is not None:
             within = cache(within)
             most = _fewest_edits(lambda edits: getattr(within(edits), "size", 0), top, most)
-        terms = within(most)
-        return None if terms is None else Matches(index.listing, terms)
+        places = within(most)
+        return None if places is None else Matches(index.listing, places)
 
     def _walked(self, record: Names, most: int, top: int | None) -> Matches | None:
         if top is None:

@@ -70,8 +70,8 @@ class Columns:
     places_start: Ints  # by symbol, and one more
     scan: _Scan  # kept for its buffers, which would take longer to make than a small search does
 
-    def __init__(self, store: Store, f: int, most_symbols: int) -> None:
-        listing: Listing = Listing(store, f, 1, most_symbols)
+    def __init__(self, store: Store, f: int, most_symbols: int, terms: int) -> None:
+        listing: Listing = Listing(store, f, 1, most_symbols, terms)
         self.listing = listing
         self.scan = _Scan()
         self.words = (listing.count + 63) // 64
@@ -110,7 +110,7 @@ class Columns:
 def search(
     store: Store, columns: Columns, reach: Reach, record: Sequence[int], edits: int
 ) -> Ints | None:
-    """The terms that `walk.near` finds, if any, in the order of `listing.compared`."""
+    """The places of the terms that `walk.near` finds, if any, as `compared` orders them."""
     scan: _Scan = columns.scan
     listing: Listing = columns.listing
     length: cython.int = len(record)
@@ -171,7 +171,7 @@ class _Scan:
     reach: Reach
     record: Ints
     cursors: Ints  # by item of the record: how far its list of places has been read
-    planes: Longs  # before plane 0, a block for the bits of a rare symbol
+    planes: Longs  # before plane 0, a spare block, as for the bits of a rare symbol
     block: cython.int  # the words of a plane
     places: Ints
     edits: Ints
@@ -292,19 +292,33 @@ class _Scan:
     ) -> cython.int:
         """Notes the place and the edits of every term that is left in the last plane."""
         planes: cython.p_longlong = self.plane(0)
+        last: cython.p_longlong = self.plane(deletions)
+        # The words that hold a term are listed first, without a branch that would be mispredicted.
+        filled: cython.p_longlong = self.plane(-1)
+        count: cython.int = 0
         word: cython.int
-        lacking: cython.int
         for word in range(words):
-            left: cython.longlong = planes[deletions * self.block + word]
+            filled[count] = word
+            count += last[word] != 0
+        found: cython.Py_ssize_t = self.places.size
+        self.places.resize(found + 64 * count)
+        self.edits.resize(found + 64 * count)
+        index: cython.int
+        lacking: cython.int
+        for index in range(count):
+            word = filled[index]
+            left: cython.longlong = last[word]
             while left:
                 place: cython.int = (start & ~63) + 64 * word + _lowest(left)
                 left ^= _bit(place)
                 edits: cython.int = growth
                 for lacking in range(deletions):
-                    edits += 0 if planes[lacking * self.block + word] & _bit(place) else 2
+                    edits += 2 * ((planes[lacking * self.block + word] & _bit(place)) == 0)
                 if start <= place < stop and edits and not self.adds_barred(place):
-                    self.places.push(place)
-                    self.edits.push(edits)
+                    self.places.data[found] = place
+                    self.edits.data[found] = edits
+                    found += 1
+        self.places.size = self.edits.size = found
         self.store.countdown -= words
         return 0
 

@@ -12,6 +12,7 @@ cdef class Listing:
     cdef Ints starts
     cdef Ints ranks
     cdef Ints order
+    cdef Ints run_ends
     cdef list weights
     cdef int read(self, Store store, int f, object least, Py_ssize_t most_symbols) except -1
     cdef int sort(self, Store store) except -1

@@ -14,17 +14,20 @@ if cython.compiled:
     from cython.cimports.cpython.exc import PyErr_CheckSignals
     from cython.cimports.cpython.ref import Py_INCREF
     from cython.cimports.cpython.tuple import PyTuple_New, PyTuple_SET_ITEM
-    from cython.cimports.vsop.kernel.near.walk import Reach
+    from cython.cimports.vsop.kernel.near.walk import Reach, first_above
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
+    from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.store.paths import Paths
     from cython.cimports.vsop.kernel.store.store import ZERO, Store
 else:
-    from vsop.kernel.near.walk import Reach
+    from vsop.kernel.near.walk import Reach, first_above
     from vsop.kernel.store.buffers import Ints, Longs
+    from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.paths import Paths
     from vsop.kernel.store.store import ZERO, Store
 
 MOST_SYMBOLS = 1 << 30  # of a listing, so that sums of its places fit in 32 bits
+_USUAL_SIZE = 16  # of a term, at most
 
 
 class Listing:
@@ -36,52 +39,44 @@ class Listing:
         symbols: Those of term `t`, top first, are `symbols[starts[t]:starts[t + 1]]`.
         ranks: By term, the index of its weight in `weights`, which fall.
         order: By place, the term.
+        run_ends: Where each run of places with one size and weight ends.
     """
 
-    def __init__(self, store: Store, f: int, least: int, most_symbols: int) -> None:
-        self.symbols = Ints()
-        self.starts = Ints(1)
-        self.ranks = Ints()
+    def __init__(self, store: Store, f: int, least: int, most_symbols: int, terms: int = 0) -> None:
+        # Room for the `terms` that are expected costs nothing until it is used, and saves copies.
+        self.symbols = Ints(min(_USUAL_SIZE * terms, most_symbols))
+        self.starts = Ints(terms + 1)
+        self.ranks = Ints(terms)
+        self.symbols.size = self.ranks.size = 0
+        self.starts.size = 1
         self.read(store, f, least, min(most_symbols, MOST_SYMBOLS))
         self.count = self.ranks.size
         self.sort(store)
 
     def read(self, store: Store, f: cython.int, least: Any, most_symbols: cython.Py_ssize_t) -> int:
-        """Follows every path. The store's marks number the leaves from 1, or are -1 if light."""
-        if store.marks.size < store.used:
-            store.marks = Ints(store.capacity)
-        marks: Ints = store.marks
-        leaves: Ints = Ints()
-        paths: Paths = Paths(store.node_buffer, f)
+        """Follows every path of a flat copy, whose nodes lie closer together than the store's."""
+        diagram: Diagram = flatten(store, [f])
+        leaves = {leaf: weight for leaf, weight in diagram.weights().items() if weight >= least}
+        self.weights = sorted(leaves.values(), reverse=True)
+        ranks = {weight: rank for rank, weight in enumerate(self.weights)}
+        marks: Ints = Ints(diagram.size)  # for a leaf that is heavy enough, its rank plus 1
+        for number, weight in leaves.items():
+            marks.data[number] = ranks[weight] + 1
+        paths: Paths = Paths(diagram.buffer, diagram.root)
         index: cython.Py_ssize_t
-        met = []
-        try:
-            leaf: cython.int = paths.advance()
-            while leaf != ZERO:
-                store.step()
-                if not marks.data[leaf]:
-                    leaves.push(leaf)
-                    met.append(store.weight(leaf))
-                    marks.data[leaf] = leaves.size if store.weight(leaf) >= least else -1
-                if marks.data[leaf] > 0:
-                    if self.symbols.size + paths.symbols.size > most_symbols:
-                        raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
-                    start: cython.Py_ssize_t = self.symbols.size
-                    self.symbols.resize(start + paths.symbols.size)
-                    for index in range(paths.symbols.size):
-                        self.symbols.data[start + index] = paths.symbols.data[index]
-                    self.starts.push(self.symbols.size)
-                    self.ranks.push(marks.data[leaf] - 1)
-                leaf = paths.advance()
-        finally:
-            for index in range(leaves.size):
-                marks.data[leaves.data[index]] = 0
-        self.weights = sorted(met, reverse=True)
-        rank_of = {weight: rank for rank, weight in enumerate(self.weights)}
-        for index in range(leaves.size):
-            leaves.data[index] = rank_of[met[index]]
-        for index in range(self.ranks.size):
-            self.ranks.data[index] = leaves.data[self.ranks.data[index]]
+        leaf: cython.int = paths.advance()
+        while leaf != ZERO:
+            store.step()
+            if marks.data[leaf]:
+                start: cython.Py_ssize_t = self.symbols.size
+                if start + paths.symbols.size > most_symbols:
+                    raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
+                self.symbols.resize(start + paths.symbols.size)
+                for index in range(paths.symbols.size):
+                    self.symbols.data[start + index] = paths.symbols.data[index]
+                self.starts.push(self.symbols.size)
+                self.ranks.push(marks.data[leaf] - 1)
+            leaf = paths.advance()
         return 0
 
     def sort(self, store: Store) -> int:
@@ -94,6 +89,17 @@ class Listing:
         for term in range(self.count):
             shortfalls.data[term] = longest - self.starts.data[term + 1] + self.starts.data[term]
         self.order = _sorted(store, _sorted(store, _upto(self.count), self.ranks), shortfalls)
+        self.run_ends = Ints()
+        place: cython.int
+        for place in range(1, self.count):
+            term = self.order.data[place]
+            last: cython.int = self.order.data[place - 1]
+            if (
+                shortfalls.data[term] != shortfalls.data[last]
+                or self.ranks.data[term] != self.ranks.data[last]
+            ):
+                self.run_ends.push(place)
+        self.run_ends.push(self.count)
         return 0
 
     def arrays(self) -> tuple[memoryview, memoryview, memoryview, list[int]]:
@@ -106,20 +112,25 @@ class Listing:
         return cython.cast(cython.int, self.starts.data[term + 1] - self.starts.data[term])
 
     def ranked(self, store: Store, places: Ints, edits: Ints) -> Ints:
-        """The terms at rising places, put in order of their edits and then of falling weight."""
+        """Rising places, put in order of their edits and then of falling weight."""
         ranks: Ints = Ints(places.size)
+        run_end: cython.int = 0
+        rank: cython.int = 0
         index: cython.Py_ssize_t
         for index in range(places.size):
-            ranks.data[index] = self.ranks.data[self.order.data[places.data[index]]]
-        terms: Ints = _sorted(store, _sorted(store, _upto(places.size), ranks), edits)
+            if places.data[index] >= run_end:  # one look-up a run, as each misses the CPU's cache
+                rank = self.ranks.data[self.order.data[places.data[index]]]
+                run_end = first_above(self.run_ends, places.data[index])
+            ranks.data[index] = rank
+        ranked: Ints = _sorted(store, _sorted(store, _upto(places.size), ranks), edits)
         for index in range(places.size):
-            terms.data[index] = self.order.data[places.data[terms.data[index]]]
-        return terms
+            ranked.data[index] = places.data[ranked.data[index]]
+        return ranked
 
     def rows(
-        self, terms: Ints, reach: Reach, record: Sequence[int], heading: Any, names: list[str]
+        self, places: Ints, reach: Reach, record: Sequence[int], heading: Any, names: list[str]
     ) -> list[tuple[Any, ...]]:
-        """For each term: the heading, the names added and deleted, its own, and its weight."""
+        """For each place: the heading, the names added and deleted, the term and its weight."""
         rows = []
         added: Ints = Ints()
         deleted: Ints = Ints()
@@ -132,10 +143,10 @@ class Listing:
         at: cython.Py_ssize_t
         symbol: cython.int
         try:
-            for index in range(terms.size):
+            for index in range(places.size):
                 if cython.compiled and (index & 1023) == 1023:
                     PyErr_CheckSignals()
-                term: cython.int = terms.data[index]
+                term: cython.int = self.order.data[places.data[index]]
                 start: cython.int = self.starts.data[term]
                 added.size = deleted.size = 0
                 for at in range(start, self.starts.data[term + 1]):
@@ -164,7 +175,7 @@ class Listing:
 def compared(
     store: Store, f: int, reach: Reach, record: Sequence[int], most_symbols: int
 ) -> tuple[Listing, Ints]:
-    """A listing of `f`, and all its terms in order of their distance from a record."""
+    """A listing of `f`, and all its places in order of their distance from a record."""
     listing: Listing = Listing(store, f, reach.least, most_symbols)
     edits: Ints = Ints(listing.count)
     size: cython.int = len(record)
@@ -181,20 +192,20 @@ def compared(
 
 
 def summed(store: Store, chosen: Sequence[tuple[Listing, Ints]]) -> int:
-    """The sum of some terms of some listings, with their weights."""
+    """The sum of the terms at some places of some listings, with their weights."""
     code_of: Ints = Ints(store.levels.size)  # from 1
     offsets: Longs = Longs(1)
     codes: Ints = Ints()
     symbols: list[int] = []
     weights = []
     listing: Listing
-    terms: Ints
+    places: Ints
     index: cython.Py_ssize_t
     at: cython.Py_ssize_t
-    for listing, terms in chosen:
-        for index in range(terms.size):
+    for listing, places in chosen:
+        for index in range(places.size):
             store.step()
-            term: cython.int = terms.data[index]
+            term: cython.int = listing.order.data[places.data[index]]
             for at in range(listing.starts.data[term], listing.starts.data[term + 1]):
                 symbol: cython.int = listing.symbols.data[at]
                 if not code_of.data[symbol]:

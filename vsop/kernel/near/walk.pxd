@@ -2,6 +2,8 @@ cimport cython
 from vsop.kernel.store.buffers cimport Ints
 from vsop.kernel.store.store cimport Store
 
+cdef int first_above(Ints rising, int number) noexcept
+
 @cython.final
 cdef class Reach:
     cdef readonly int adds

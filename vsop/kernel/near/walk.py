@@ -105,6 +105,19 @@ class Reach:
         return 0
 
 
+def first_above(rising: Ints, number: cython.int) -> int:
+    """The first of some rising numbers that is greater than `number`. The last must be."""
+    low: cython.Py_ssize_t = 0
+    high: cython.Py_ssize_t = rising.size - 1
+    while low < high:
+        middle: cython.Py_ssize_t = (low + high) // 2
+        if rising.data[middle] <= number:
+            low = middle + 1
+        else:
+            high = middle
+    return cython.cast(cython.int, rising.data[low])
+
+
 def near(store: Store, f: int, reach: Reach, record: Sequence[int], edits: int) -> int:
     """The terms of `f` that are 1 to `edits` allowed edits from a record, which is top first."""
     walk: _Walk = _Walk(store, reach, record, edits)
@@ -229,7 +242,8 @@ class _Walk:
             if x.symbol == awaited:
                 high = self.visit(x.high, place + 1, added, deleted)
             elif self.allowed_levels.size and self.reach.is_barred(x.symbol):
-                f = descend(self.store, f, min(level[awaited], self.next_allowed(level[x.symbol])))
+                allowed: cython.int = first_above(self.allowed_levels, level[x.symbol])
+                f = descend(self.store, f, min(level[awaited], allowed))
                 continue
             elif added < self.adds and may_edit and not self.reach.is_barred(x.symbol):
                 high = self.visit(x.high, place, added + 1 if self.counts_adds else 1, deleted)
@@ -249,17 +263,3 @@ class _Walk:
         if first_state >= 0:
             self.store.remember(self.tag, first, first_state, result)
         return result
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def next_allowed(self, level: cython.int) -> cython.int:
-        """The first level below this one whose symbol may be added, or else that of leaves."""
-        low: cython.Py_ssize_t = 0
-        high: cython.Py_ssize_t = self.allowed_levels.size - 1
-        while low < high:
-            middle: cython.Py_ssize_t = (low + high) // 2
-            if self.allowed_levels.data[middle] <= level:
-                low = middle + 1
-            else:
-                high = middle
-        return cython.cast(cython.int, self.allowed_levels.data[low])
