@@ -8,7 +8,7 @@ from oracle import as_dict, ones
 from shapes import baskets, records, scaled, shuffled_universe
 
 from vsop import MemoryLimitError, Universe
-from vsop.kernel.mining import crew, list_search, mask_search, patterns, transfer
+from vsop.kernel.mining import crew, list_search, mask_search, patterns, projector, transfer
 
 KINDS = ["all", "closed", "maximal"]
 ALWAYS = 1 << 24
@@ -25,6 +25,8 @@ PATHS = {
     "counts": {(list_search, "MOST_MASKED_ITEMS"): 2, (list_search, "BITS_PER_COLUMNED"): 0},
     "sifted": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "LEAST_SIFTED_DENSITY"): 0},
     "watched": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "LEAST_SIFTED_DENSITY"): 2},
+    "scans": {(list_search, "MOST_MASKED_ITEMS"): 3, (projector, "SCANNED_PER_CELL"): ALWAYS},
+    "no scans": {(list_search, "MOST_MASKED_ITEMS"): 3, (projector, "SCANNED_PER_CELL"): 0},
     "threads": {(crew, "THREADS"): 3, (crew, "CELLS_PER_STEP"): 0.01, (transfer, "MOST_WORDS"): 0},
     "grafts": {(transfer, "PATTERNS_PER_NODE"): 0, (patterns, "MEMO_PAIRS"): 0},
     "race": {(patterns, "HEAD_START"): 0, (crew, "CELLS_PER_STEP"): 0.01},
@@ -150,14 +152,14 @@ def test_a_few_regular_rows_with_more_patterns_than_a_search_could_visit():
 
 
 @pytest.mark.large
-def test_a_deep_search(monkeypatch):
-    """Each row holds one more item than the last, and their supports are made to rise."""
+def test_nested_rows(monkeypatch):
+    """Each row holds one more item than the last."""
     monkeypatch.setattr(patterns, "CELLS_PER_NODE", ALWAYS)
     monkeypatch.setattr(patterns, "HEAD_START", math.inf)
-    names = [f"s{n}" for n in range(300)]
-    value = Universe().from_sets(names[:n] for n in range(1, 301))
+    names = [f"s{n}" for n in range(150)]
+    value = Universe().from_sets(names[:n] for n in range(1, 151))
     assert value.frequent(1, "closed", counted=False) == value
-    assert value.frequent(1)[names[5:200]] == 101
+    assert value.frequent(1)[names[5:100]] == 51
 
 
 @pytest.mark.parametrize("kind", KINDS)

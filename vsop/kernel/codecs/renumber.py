@@ -31,7 +31,11 @@ def encode(sets: Iterable[Iterable[Any]]) -> tuple[list[Any], memoryview, memory
             number = numbers.get(name)
             if number is None:
                 number = numbers[name] = len(numbers)
-            codes.push(number)
+            if codes.size < codes.capacity:
+                codes.data[codes.size] = number
+                codes.size += 1
+            else:
+                codes.push(number)
         ends.push(codes.size)
         if cython.compiled:
             PyErr_CheckSignals()
@@ -53,7 +57,11 @@ def recode(offsets: Any, codes: Any, new_codes: Any) -> list[int]:
     row: cython.longlong
     at: cython.longlong
     for row in range(1, ends.size):
+        if not start <= ends.data[row] <= items.size:
+            raise IndexError(f"row {row} lies outside the codes")
         for at in range(start, ends.data[row]):
+            if not 0 <= items.data[at] < renumbered.size:
+                raise IndexError(f"row {row} holds a code that has no new one")
             code: cython.int = renumbered.data[items.data[at]]
             if code >= 0 and last_row.data[code] != row:
                 last_row.data[code] = row
@@ -61,4 +69,6 @@ def recode(offsets: Any, codes: Any, new_codes: Any) -> list[int]:
                 items.data[filled] = code
                 filled += 1
         start, ends.data[row] = ends.data[row], filled
+        if cython.compiled:
+            PyErr_CheckSignals()
     return counts.view().tolist()

@@ -81,7 +81,7 @@ class ListSearch:
             return self.draft
         try:
             if whole.item_count <= self.most_masked:
-                self.projector.sources = whole.origins
+                self.projector.sources = whole.rows
                 with cython.nogil:
                     self.draft.root = self.with_masks(whole, whole, True)
             else:
@@ -180,7 +180,8 @@ class ListSearch:
         self.worker.reserve(self.origins, here.row_count)
         row: cython.int
         for row in range(here.row_count):
-            self.origins.data[row].key = above.origins.data[self.projector.sources.data[row]]
+            holder: cython.int = above.holders.data[self.projector.first_holder + row]
+            self.origins.data[row].key = above.origins.data[holder]
         # No label of masks is negative.
         return self.memo.look_up(
             self.origins,

@@ -12,14 +12,17 @@ cdef class Projector:
     cdef long long least
     cdef int item
     cdef int floor
-    cdef Ints sources
+    cdef Pairs sources
+    cdef Py_ssize_t first_holder
+    cdef int touched
+    cdef double scanned_per_cell
     cdef Longs supports
     cdef Ints seen
     cdef Longs codes
     cdef Pairs groups
     cdef Pairs spare
     cdef int begin(self, Projection above, int item, Projection here) except -1 nogil
-    cdef int count(self, Projection above, Projection here) except -1 nogil
+    cdef int count(self, Projection above, Projection here, bint scans) except -1 nogil
     cdef int choose_items(self, Projection above, int seen, Projection here) except -1 nogil
     cdef int number_items(self, Projection above, Projection here) except -1 nogil
     cdef int drop_harmless(self, Projection above, Projection here) except -1 nogil

@@ -15,6 +15,8 @@ else:
     from vsop.kernel.mining.projection import Projection
     from vsop.kernel.store.buffers import Ints, Longs
 
+SCANNED_PER_CELL = 0.5
+
 
 class Projector:
     """The projection in hand is made `here`, from the one `above`, by whose items the scratch goes.
@@ -22,7 +24,8 @@ class Projector:
     Attributes:
         item: The one that the pattern has just gained.
         floor: The items up to this one do not matter.
-        sources: The rows that hold the item.
+        sources: The rows that hold the item, which are listed above from `first_holder`.
+        touched: Only keeps the compiler from leaving out some reads.
         supports: All zero between uses.
         seen: The items whose support is not zero.
         codes: One more than an item's new number, or else its bit. All zero between uses.
@@ -33,7 +36,9 @@ class Projector:
         self.kind = kind
         self.least = least
         self.item = self.floor = END
-        self.sources = Ints()
+        self.sources = Pairs()
+        self.first_holder = self.touched = 0
+        self.scanned_per_cell = SCANNED_PER_CELL
         self.supports = Longs(items)
         self.seen = Ints(items + 1)  # loops without jumps write one past the last
         self.codes = Longs(items)
@@ -48,14 +53,24 @@ class Projector:
         here.room = above.room - 1
         self.item = item
         self.floor = item if self.kind == Kind.ALL else END
+        self.first_holder = first
         self.worker.reserve(self.sources, here.row_count)
+        # A first look at each row, in a loop without jumps, overlaps the waits for memory.
+        sources: cython.pointer[Pair] = self.sources.data
+        touched: cython.int = 0
         row: cython.int
         for row in range(here.row_count):
-            self.sources.data[row] = above.holders.data[first + row]
-        return self.choose_items(above, self.count(above, here), here)
+            sources[row] = above.rows.data[above.holders.data[first + row]]
+            touched ^= above.cells.data[sources[row].key]
+        self.touched = touched
+        # Where the rows hold more cells than there are items, a look at every item costs little.
+        cells: cython.double = above.cell_count
+        cells *= here.row_count * self.scanned_per_cell / above.row_count
+        scans: cython.bint = cells > above.item_count - self.floor
+        return self.choose_items(above, self.count(above, here, scans), here)
 
-    def count(self, above: Projection, here: Projection) -> int:
-        """Finds the support of each item, and says how many were seen."""
+    def count(self, above: Projection, here: Projection, scans: cython.bint) -> int:
+        """Finds the support of each item, and lists those seen: as met, or by a scan at the end."""
         cells: cython.p_int = above.cells.data
         supports: cython.p_longlong = self.supports.data
         seen: cython.p_int = self.seen.data
@@ -63,10 +78,15 @@ class Projector:
         count: cython.Py_ssize_t = 0
         read: cython.Py_ssize_t = 0
         row: cython.int
+        item: cython.int
         for row in range(here.row_count):
-            source: Pair = above.rows.data[self.sources.data[row]]
+            source: Pair = self.sources.data[row]
             at: cython.Py_ssize_t = source.key
-            item: cython.int = cells[at]
+            item = cells[at]
+            while scans and item > floor:
+                supports[item] += source.value
+                at += 1
+                item = cells[at]
             while item > floor:
                 seen[count] = item
                 count += supports[item] == 0
@@ -74,6 +94,10 @@ class Projector:
                 at += 1
                 item = cells[at]
             read += at + 1 - source.key
+        if scans:
+            for item in range(floor + 1, above.item_count):
+                seen[count] = item
+                count += supports[item] != 0
         here.cell_count = read
         self.worker.spend(read + 16)
         return count
@@ -139,7 +163,7 @@ class Projector:
         groups: cython.pointer[Pair] = self.groups.data
         row: cython.int
         for row in range(here.row_count):
-            groups[row].value = self.sources.data[row]
+            groups[row].value = row
         self.worker.reserve(self.spare, here.row_count)
         sort_pairs(self.groups, self.spare, 0, here.row_count, -1)
         # Count the passed items that are common to each group.
@@ -151,7 +175,7 @@ class Projector:
         weight: cython.longlong = 0
         at: cython.int
         for row in range(here.row_count):
-            source: Pair = above.rows.data[groups[row].value]
+            source: Pair = self.sources.data[groups[row].value]
             if not weight:
                 count = _coded(common, self.codes.data, above.cells.data, source.key)
             elif count:
@@ -187,11 +211,11 @@ class Projector:
         filled: cython.Py_ssize_t = 0
         row: cython.int
         for row in range(here.row_count):
-            source: cython.int = self.sources.data[row]
+            holder: cython.int = above.holders.data[self.first_holder + row]
             here.rows.data[row].key = filled
-            here.rows.data[row].value = above.rows.data[source].value
-            here.origins.data[row] = above.origins.data[source]
-            at: cython.Py_ssize_t = above.rows.data[source].key
+            here.rows.data[row].value = self.sources.data[row].value
+            here.origins.data[row] = above.origins.data[holder]
+            at: cython.Py_ssize_t = self.sources.data[row].key
             while cells[at] > floor:
                 code: cython.int = codes[cells[at]]
                 copies[filled] = code - 1
@@ -211,7 +235,7 @@ class Projector:
         floor: cython.int = self.floor
         row: cython.int
         for row in range(here.row_count):
-            source: Pair = above.rows.data[self.sources.data[row]]
+            source: Pair = self.sources.data[row]
             at: cython.Py_ssize_t = source.key
             mask: cython.longlong = 0
             while cells[at] > floor:

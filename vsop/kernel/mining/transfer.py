@@ -97,7 +97,7 @@ def _copy(store: Store, draft: Draft, ranked: list[int]) -> cython.int:
 def _from_rows(store: Store, worker: Worker, drafts: list[Draft], ranked: list[int]) -> cython.int:
     codes: Ints = Ints()
     offsets: Longs = Longs(1)
-    weights = []
+    weights: Longs = Longs()
     filled: cython.Py_ssize_t = 0
     at: cython.Py_ssize_t
     draft: Draft
@@ -111,10 +111,10 @@ def _from_rows(store: Store, worker: Worker, drafts: list[Draft], ranked: list[i
                 codes.data[filled + at] = paths.symbols.data[at] - 1
             filled += paths.symbols.size
             offsets.push(filled)
-            weights.append(small_weight(draft.nodes.data[leaf]))
+            weights.push(small_weight(draft.nodes.data[leaf]))
             leaf = paths.advance()
     return cython.cast(
-        cython.int, build(store, ranked, offsets.view(), codes.view()[:filled], weights)
+        cython.int, build(store, ranked, offsets.view(), codes.view()[:filled], weights.view())
     )
 
 

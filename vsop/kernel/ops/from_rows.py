@@ -54,6 +54,7 @@ class _Builder:
 
     store: Store
     weights: Any
+    small_weights: Longs  # the same, if they came as a view of integers below 2**62
     symbol_at: Ints
     rank_of: Ints
     offsets: Longs
@@ -73,6 +74,7 @@ class _Builder:
     def __init__(self, store: Store, symbols: Sequence[int], weights: Sequence[int] | None) -> None:
         self.store = store
         self.weights = weights
+        self.small_weights = Longs.over(weights) if isinstance(weights, memoryview) else Longs()
         levels = store.symbol_levels()
         ordered = sorted(set(symbols), key=levels.__getitem__)
         ranks = {symbol: rank for rank, symbol in enumerate(ordered, 1)}
@@ -285,6 +287,10 @@ class _Builder:
         if self.weights is None:
             return self.store.small_leaf(end - start)
         index: cython.Py_ssize_t
+        if end - start == 1 and self.small_weights.size:
+            return self.store.small_leaf(
+                self.small_weights.data[self.field(start, 0, self.row_bits)]
+            )
         weight: Any = 0
         for index in range(start, end):
             weight += self.weights[self.field(index, 0, self.row_bits)]
