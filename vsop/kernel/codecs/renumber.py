@@ -1,4 +1,4 @@
-"""Numbers, counts and renumbers the items of rows, given as for `Universe.from_rows`, without NumPy."""
+"""Numbers, counts and renumbers the items of rows, as for `Universe.from_rows`, without NumPy."""
 
 from __future__ import annotations
 
