@@ -4,9 +4,8 @@ Compiling those modules would take most of the page's start.
 """
 
 import marshal
-import os
 import sys
-from importlib.util import MAGIC_NUMBER, cache_from_source
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -22,6 +21,7 @@ def bytecode(source: bytes, path: str) -> bytes:
 
 def warm_up() -> set[str]:
     """The files that a first session imports. It also makes Lark store its tables."""
+    sys.dont_write_bytecode = True
     sys.path.insert(0, str(CALCULATOR))
     (CALCULATOR / "vsop/grammar/__pycache__").mkdir()
     from vsop.shell.browser import Playground
@@ -34,16 +34,21 @@ def warm_up() -> set[str]:
     return {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
 
 
+def pack(archive: str, root: str, files: dict[str, bytes], imported: set[str]) -> None:
+    """Writes some files, by their names under a root, with bytecode for the imported ones."""
+    with ZipFile(f"/site/{archive}", "w", ZIP_DEFLATED) as packed:
+        for name, content in sorted(files.items()):
+            if (path := f"{root}/{name}") in imported:
+                packed.writestr(f"{name}c", bytecode(content, path))
+            else:
+                packed.writestr(name, content)
+
+
 imported = warm_up()
-with ZipFile(STANDARD) as old, ZipFile("/site/python_stdlib.zip", "w", ZIP_DEFLATED) as new:
-    for name in old.namelist():
-        if (path := f"{STANDARD}/{name}") in imported:
-            new.writestr(f"{name}c", bytecode(old.read(name), path))
-        else:
-            new.writestr(name, old.read(name))
-with ZipFile("/site/calculator.zip", "w", ZIP_DEFLATED) as new:
-    for path in sorted(filter(os.path.isfile, CALCULATOR.rglob("*"))):
-        name = path.relative_to(CALCULATOR)
-        new.writestr(str(name), path.read_bytes())
-        if str(path) in imported:
-            new.writestr(cache_from_source(name), bytecode(path.read_bytes(), str(path)))
+with ZipFile(STANDARD) as standard:
+    pack(
+        "python_stdlib.zip", STANDARD, {n: standard.read(n) for n in standard.namelist()}, imported
+    )
+paths = filter(Path.is_file, CALCULATOR.rglob("*"))
+own = {str(path.relative_to(CALCULATOR)): path.read_bytes() for path in paths}
+pack("calculator.zip", str(CALCULATOR), own, imported)

@@ -1,6 +1,6 @@
 // The session is the list of its inputs. That is all that is stored: a reload runs them again.
 import { startPrompt } from "./prompt.js";
-import { begin, byId, element, show } from "./transcript.js";
+import { begin, byId, element, follow, show } from "./transcript.js";
 
 const PATIENCE_MS = 2000; // for Stop, before the worker is replaced
 const MOST_RECALLED = 500;
@@ -80,6 +80,7 @@ async function perform(input, status) {
     const state = await request("run", [text, source, script, stopped], { stopToken, seed });
     byId("lesson").hidden = !state.lesson;
     byId("place").textContent = state.lesson ?? "";
+    follow(); // the lesson's bar takes some room
     if (state.finished) mark(...state.finished);
     return { ...input, stopped: state.stopped };
   } finally {

@@ -44,7 +44,7 @@ export function show(part) {
 }
 
 // As far down as keeps the start of the latest input in sight, so that a lesson is read from its top.
-function follow() {
+export function follow() {
   if (following) return;
   following = true;
   requestAnimationFrame(() => {

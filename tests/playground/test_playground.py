@@ -77,7 +77,9 @@ def test_a_class_in_a_browser(tmp_path):
         student = Student(context.new_page())
         student.page.goto(address)
         student.wait()
-        for part in (keys, pictures, text_stays_text, links, stop_and_reload, lessons, phone):
+        keys(student)
+        stop_that_is_not_heard(student)
+        for part in (refusals, pictures, text_stays_text, links, stop_and_reload, lessons, phone):
             part(student)
         assert not faults
         assert all(url.removeprefix("blob:").startswith(address[:-5]) for url in requests)
@@ -99,9 +101,23 @@ def keys(student):
     page.wait_for_selector("#offers:has-text('.MinVal')")
     page.keyboard.press("Tab")
     student.expect_input("F.Minimal")
+
+
+def refusals(student):
     assert "needs the installed program" in student.run('load baskets "b.csv"')
     assert "hint: end the recursion" in student.run("def Deep(N) do return Deep(N) end; Deep(1)")
     assert "more output than the page shows" in student.run("for I in 1..999 do 9 ** 999 end")
+
+
+def stop_that_is_not_heard(student):
+    page = student.page
+    page.evaluate("() => { self.revoke = URL.revokeObjectURL; URL.revokeObjectURL = Object }")
+    student.enter('F = 0; print "deaf"; while 1 do end')
+    page.wait_for_selector(".text:has-text('deaf')")
+    page.keyboard.press("Escape")
+    page.wait_for_selector("text=The work is as it was without that input")
+    page.evaluate("() => { URL.revokeObjectURL = self.revoke }")
+    assert student.run("F.Count").split()[-1] == "3"
 
 
 def pictures(student):
