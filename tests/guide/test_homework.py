@@ -16,7 +16,7 @@ F = a + 2 b
 Broken = a b
 
 # Exercise: Store F times c in G.
-G = F c
+G = F c; G.Count
 
 # Exercise: Add c to Broken.
 Broken = Broken + c

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from vsop.guide import ACTIONS
 from vsop.language.registry import Command, Kind, operand
 from vsop.language.run.arguments import Argument
 from vsop.language.run.call import Call
-
-_ACTIONS = ("hint", "solution", "stop")
 
 
 def _lesson(argument: Argument) -> tuple[str, str]:
@@ -14,7 +13,7 @@ def _lesson(argument: Argument) -> tuple[str, str]:
     word = argument.single(argument.words())
     if argument.parts[0].type == "STRING":
         return "file", argument.workspace.find(word)
-    return ("action", word.lower()) if word.lower() in _ACTIONS else ("lesson", word)
+    return ("action", word.lower()) if word.lower() in ACTIONS else ("lesson", word)
 
 
 @Command(
@@ -39,7 +38,7 @@ def help_command(call: Call) -> None:
     "Gives a short lesson with exercises, in a workspace of its own. Alone, lists the lessons.",
     "learn",
     operand(
-        Kind('N|"FILE"|hint|solution|stop', _lesson, choices=_ACTIONS),
+        Kind('N|"FILE"|hint|solution|stop', _lesson, choices=ACTIONS),
         "A lesson's number or your own lesson file; or, during a lesson, hint, solution or stop.",
         required=False,
     ),

@@ -12,13 +12,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import vsop.guide.commands
 import vsop.language.commands  # noqa: F401 - these two fill the registry
 from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
-from vsop.guide.lesson import Lesson, read_lesson
+from vsop.guide.lesson import Lesson, Passage, read_lesson
 from vsop.guide.marking import Solved, run_step
 from vsop.language.run.interpreter import Exit, Interpreter, script_lines
 from vsop.language.syntax.tree import Statement
@@ -102,7 +103,7 @@ class Exam:
                 run_step(self._calculator, lesson, step)
                 continue
             given = set(workspace.readable)
-            solved = Solved(self._calculator, lesson, step)
+            solved = Solved(self._calculator, lesson, _with_register(step))
             # A solution's data is the lesson's own; its scripts and saved values are not.
             workspace.readable = given | {p for p in workspace.readable if ".vsop" not in p[-6:]}
             for name, value in solved.registers.items():
@@ -182,6 +183,13 @@ class Exam:
     def status(self) -> str:
         """What is going on."""
         return "homework"
+
+
+def _with_register(step: Passage) -> Passage:
+    """A solution such as `P = patterns B min 5; P.Count` is marked by what it sets last."""
+    assigned = re.findall(r"(?:^|;)\s*([A-Z]\w*)\s*=(?!=)", step.source[0].partition("#")[0])
+    unnamed = step.register == "_" and not step.checks
+    return replace(step, register=assigned[-1]) if unnamed and assigned else step
 
 
 def _report(kind: str, register: str, text: str) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from vsop.algebra.names import printable
 from vsop.algebra.value import Universe
 from vsop.errors import VsopError, suggestion
+from vsop.guide import ACTIONS
 from vsop.guide.lesson import (
     Lesson,
     Passage,
@@ -23,7 +24,6 @@ from vsop.language.run.interpreter import Exit, Interpreter
 from vsop.language.syntax.tree import Statement
 from vsop.workspace.output import Output
 
-ACTIONS = ("hint", "solution", "stop")
 _HARMLESS = ("learn", "help", "?", "exit", "quit")
 _WRITTEN_OUT = {"NAMES", "QUOTED", "INTEGER", "SIGN", "COMMA", "COLON"}
 _WRITTEN_OUT |= {"BRACE_OPEN", "BRACE_CLOSE", "BRACKET_OPEN", "BRACKET_CLOSE"}
