@@ -68,7 +68,7 @@ $(VENV)/built: $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q --no-compile "setuptools>=77.0.3" "Cython>=3.3" wheel
+	$(BIN)/pip install -q --no-compile "setuptools>=77.0.3" "Cython>=3.3.2" wheel
 	$(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
 	touch $@ $(VENV)/built
 

@@ -17,11 +17,13 @@ FOLDER = Path(__file__).absolute().parent
 # Each benchmark's arguments, and whether it needs the public data sets.
 BENCHMARKS = {
     "scripts": ([], False),
+    "language": ([], False),
     "prompt": ([], False),
     "libraries": ([], False),
     "recommend": ([], False),
     "loading": ([], False),
     "mining": ([], True),
+    "contrast": ([], True),
     "advice": ([], True),
     "search": ([], False),
     "graphs": ([], False),

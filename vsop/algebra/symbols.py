@@ -85,17 +85,23 @@ class SymbolTable:
     def declare(self, name: str, *, top: bool = False) -> int:
         """Adds a symbol at the bottom or the top unless it exists, and gives its number."""
         with self.manager.lock:
-            if name in self.numbers:
-                return self.numbers[name]
-            if not isinstance(name, str) or not name:
-                raise VsopError(f"a symbol's name must be some text, not {name!r}")
-            count = len(self.numbers)
-            if count >= MAX_SYMBOLS:
+            return self.numbers.get(name) or self.declare_all([name], top=top)[0]
+
+    def declare_all(self, names: Sequence[str], *, top: bool = False) -> list[int]:
+        """`declare` for each name in turn."""
+        with self.manager.lock:
+            numbers, count = self.numbers, len(self.numbers)
+            new = [name for name in dict.fromkeys(names) if name not in numbers]
+            if bad := [name for name in new if not isinstance(name, str) or not name]:
+                raise VsopError(f"a symbol's name must be some text, not {bad[0]!r}")
+            if count + len(new) > MAX_SYMBOLS:
                 raise VsopError(f"there would be more than the limit of {MAX_SYMBOLS:,} symbols")
-            self.journal.record(self._keep_symbols, count)
-            self.names.append(name)
-            self.numbers[name] = self.manager.add_symbol(top)
-            return count + 1
+            if new:
+                self.journal.record(self._keep_symbols, count)
+            for name in new:
+                self.names.append(name)
+                numbers[name] = self.manager.add_symbol(top)
+            return list(map(numbers.__getitem__, names))
 
     def _keep_symbols(self, count: int) -> None:
         for name in self.names[count + 1 :]:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import itertools
 import operator
 import os
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
@@ -453,16 +451,11 @@ class Universe(SymbolTable):
 
         New names are declared as they are met; those of one unordered set, in sorted order.
         """
-        codes, offsets = array("i"), array("q", [0])
-        seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        for items in sets:
-            if isinstance(items, str):
-                raise VsopError(f"expected a set of names, not the text {items!r}")
-            row = sorted(items, key=str) if isinstance(items, set | frozenset) else items
-            codes.extend(map(seen.__getitem__, row))
-            offsets.append(len(codes))
+        from vsop.kernel.codecs.renumber import encode
+
+        names, offsets, codes = encode(sets)
         weights = sets.values() if isinstance(sets, Mapping) else None
-        return self.from_rows(list(seen), offsets, codes, weights)
+        return self.from_rows(names, offsets, codes, weights)
 
     def from_rows(
         self, names: Sequence[str], offsets: Any, codes: Any, weights: Iterable[int] | None = None
@@ -478,7 +471,7 @@ class Universe(SymbolTable):
         from vsop.kernel.ops.from_rows import build
 
         with self.manager.lock, self.journal:
-            numbers = [self.declare(name) for name in names]
+            numbers = self.declare_all(names)
             exact = None if weights is None else [operator.index(weight) for weight in weights]
             return Value(self, self.manager.apply(build, numbers, offsets, codes, exact))
 
