@@ -32,7 +32,8 @@ class Sheet:
         self.kept = kept
         self._columns: dict[int, Column] = {}
         for fault, rows in frame.damage.items():
-            self.reject(np.isin(self.rows, rows), lambda _, fault=fault: fault)  # type: ignore[misc]
+            if len(rows):
+                self.reject(np.isin(self.rows, rows), lambda _, fault=fault: fault)  # type: ignore[misc]
 
     def __len__(self) -> int:
         return self.frame.length if self.kept is None else len(self.kept)
@@ -115,6 +116,14 @@ class Sheet:
         if position not in self._columns:
             self._columns[position] = self.spelt(self.names[position], self.cells(position))
         return self._columns[position]
+
+    def members(self, name: str) -> tuple[Ints, Cells] | None:
+        """For a column that the format holds as lists: the rows' offsets, and all the members."""
+        if self.frame.separator:
+            return None
+        cells = self.cells(self.position(name))
+        found = cells.texts.members_of(cells.codes)
+        return None if found is None else (found[0], Cells(cells.texts, found[1]))
 
     def revise(self, column: Column) -> Column:
         """Keeps a column in place of the one of its name."""

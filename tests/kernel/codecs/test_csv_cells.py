@@ -79,3 +79,14 @@ def test_too_little_room_is_refused(cells, rows):
     arrays = np.empty(cells, np.int32), np.empty(rows, np.int64), np.empty(rows, np.int64)
     with pytest.raises(ValueError, match="no room"):
         Splitter(b"a,b\nc,d\n", ord(","), ord('"'), *arrays).advance(99)
+
+
+def test_numbers_are_those_of_float(rng):
+    cells = [
+        f"{rng.uniform(-1, 1) * 10 ** rng.randrange(18):.{rng.randrange(9)}f}" for _ in range(2000)
+    ]
+    cells += ["3e-7", "5.", "0.1"]
+    grid = split("\n".join([*cells, "007", "1.2.3", "-", "1_0"]).encode(), ",")
+    numbers = grid.texts.numbers(grid.codes)
+    assert numbers[:-4].tolist() == list(map(float, cells))
+    assert np.isnan(numbers[-4:]).all()

@@ -47,10 +47,8 @@ def frame_of_rows(header: list[str], rows: Iterable[Sequence[Any]]) -> Frame:
     coder, cells = Coder(), array("i")
     for row in rows:
         cells.extend(map(coder.code, row))
-    codes, width = np.frombuffer(cells, np.int32), len(header)
-    return Frame(
-        header, len(codes) // max(width, 1), lambda at: Cells(coder.texts, codes[at::width])
-    )
+    texts, codes, width = coder.texts, np.frombuffer(cells, np.int32), len(header)
+    return Frame(header, len(codes) // max(width, 1), lambda at: Cells(texts, codes[at::width]))
 
 
 def frame_of_records(
@@ -72,10 +70,12 @@ def frame_of_records(
     codes, header = np.asarray(cells)[by_column], list(positions)
     bounds = offsets_of(np.bincount(keys, minlength=len(header)))
 
+    texts, gaps = coder.texts, [coder.code(defaults.get(name)) for name in header]
+
     def read(position: int) -> Cells:
         own = slice(bounds[position], bounds[position + 1])
-        column = np.full(len(sizes), coder.code(defaults.get(header[position])), np.int32)
+        column = np.full(len(sizes), gaps[position], np.int32)
         column[rows[own]] = codes[own]
-        return Cells(coder.texts, column)
+        return Cells(texts, column)
 
     return Frame(header, len(sizes), read, lambda row: f"record {row + 1}")

@@ -14,7 +14,7 @@ from vsop.data.arrays import Ints, look_up, offsets_of, take_rows
 from vsop.data.cells.texts import Cells, Coder, SplitTexts, Texts
 from vsop.kernel.codecs.csv_cells import Splitter
 
-_STEP_BYTES = 4 << 20
+_STEP_BYTES, _STEP_ROWS = 4 << 20, 1 << 16
 
 
 @dataclass
@@ -59,6 +59,8 @@ class Grid:
     def between(self, start: int, stop: int | None = None) -> Grid:
         """Some of the rows, which share the cells of these."""
         stop = len(self) if stop is None else max(stop, start)
+        if (start, stop) == (0, len(self)):
+            return self
         damage = {
             fault: rows[(rows >= start) & (rows < stop)] for fault, rows in self.damage.items()
         }
@@ -74,8 +76,10 @@ class Grid:
     @cached_property
     def widths(self) -> tuple[int, int]:
         """The least and the greatest number of cells in a row."""
-        sizes = np.diff(self.offsets)
-        return (int(sizes.min()), int(sizes.max())) if len(sizes) else (0, 0)
+        steps = range(0, len(self), _STEP_ROWS)
+        blocks = (np.diff(self.offsets[start : start + _STEP_ROWS + 1]) for start in steps)
+        extremes = [int(size) for sizes in blocks for size in (sizes.min(), sizes.max())]
+        return min(extremes, default=0), max(extremes, default=0)
 
     def column(self, position: int) -> Cells:
         """The cells at one position. A row that ends before it gives an empty one."""

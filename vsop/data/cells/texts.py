@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -12,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vsop.data.arrays import Floats, Ints, offsets_of
+from vsop.data.arrays import Floats, Ints, offsets_of, take_rows
 from vsop.kernel.codecs.csv_cells import Splitter
 
 CellType = Literal["", "number", "flag", "text", "category", "list"]
@@ -23,10 +24,10 @@ LIST_MARK = "\x1f"
 
 
 class Texts:
-    """Distinct cells by code, of one type or each with its own. Code 0 is the empty cell."""
+    """Distinct cells of one type, by code. Code 0 is the empty cell."""
 
-    def __init__(self, texts: list[str], types: CellType | list[CellType] = "") -> None:
-        self._texts, self._types = texts, types
+    def __init__(self, texts: list[str], type: CellType = "") -> None:
+        self._texts, self._common_type = texts, type
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -41,9 +42,11 @@ class Texts:
 
     def type_of(self, codes: Ints) -> CellType:
         """The type that the cells of some rising codes have in common."""
-        if isinstance(self._types, str):
-            return self._types
-        return _common(map(self._types.__getitem__, codes[codes > 0].tolist()))
+        return self._common_type
+
+    def members_of(self, codes: Ints) -> tuple[Ints, Ints] | None:
+        """The offsets and codes of the members of some cells, if those are held as lists."""
+        return None
 
 
 def _common(types: Iterable[CellType]) -> CellType:
@@ -187,8 +190,59 @@ _TYPES: dict[type, CellType] = {
 }
 
 
+_PLAIN_TYPES = {str, bytes, int, float}
+
+
+class CodedTexts(Texts):
+    """Values that a `Coder` has numbered. A list is held as the codes of its members.
+
+    Attributes:
+        values: By code: the value, a type and a text for a rarer one, or `list` itself.
+        ends: By code, where its members end in `members`, and so where the next one's start.
+    """
+
+    def __init__(
+        self, spell: Callable[[Any], str], type_of_text: Callable[[str], CellType]
+    ) -> None:
+        super().__init__([])
+        self.values: list[Any] = [""]
+        self.ends, self.members = array("i", [0]), array("i")
+        self.spell_value, self._type_of_text = spell, type_of_text
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def _text(self, code: int) -> str:
+        value = self.values[code]
+        if value is list:
+            members = self.members[self.ends[code - 1] : self.ends[code]]
+            return LIST_MARK.join(["[", *map(self._text, members), "]"])
+        return value[1] if type(value) is tuple else self.spell_value(value)
+
+    def spell(self, codes: Ints) -> list[str]:
+        """The texts of some codes."""
+        return list(map(self._text, codes.tolist()))
+
+    def _type(self, value: Any) -> CellType:
+        if type(value) is str:
+            return self._type_of_text(value)
+        kind = value if value is list else value[0] if type(value) is tuple else type(value)
+        return _TYPES.get(kind, "")
+
+    def type_of(self, codes: Ints) -> CellType:
+        """The type that the cells of some codes have in common."""
+        return _common(map(self._type, map(self.values.__getitem__, codes[codes > 0].tolist())))
+
+    def members_of(self, codes: Ints) -> tuple[Ints, Ints] | None:
+        """The offsets and codes of the members of some cells, if all are lists or empty."""
+        offsets = np.concatenate([[0], self.ends])
+        if not codes.any() or not (np.diff(offsets)[codes] > 0)[codes > 0].all():
+            return None
+        return take_rows(offsets, np.asarray(self.members), codes)
+
+
 class Coder(dict[Any, int]):
-    """Numbers the values that a library hands over one by one, and remembers their types."""
+    """Numbers the values that a library hands over one by one."""
 
     def __init__(
         self,
@@ -196,26 +250,32 @@ class Coder(dict[Any, int]):
         type_of_text: Callable[[str], CellType] = lambda text: "text",
     ) -> None:
         super().__init__({"": 0, None: 0})
-        self._spell, self._type_of_text = spell, type_of_text
-        self._texts: list[str] = [""]
-        self._types: list[CellType] = [""]
-        self.texts = Texts(self._texts, self._types)
+        self.texts = CodedTexts(spell, type_of_text)
 
-    def __missing__(self, key: Any) -> int:
-        kind, value = key if type(key) is tuple else (type(key), key)
-        text = self._spell(value)
-        self[key] = code = len(self._texts) if text else 0
-        if text:
-            self._texts.append(text)
-            self._types.append(self._type_of_text(text) if kind is str else _TYPES.get(kind, ""))
+    def __missing__(self, value: Any) -> int:
+        if value != value:  # NaN
+            return 0
+        self[value] = code = self._new_code(value)
         return code
 
+    def _new_code(self, value: Any) -> int:
+        texts = self.texts
+        texts.values.append(value)
+        texts.ends.append(len(texts.members))
+        return len(texts.values) - 1
+
     def code(self, value: Any) -> int:
-        """The code of any value. `coder[value]` is quicker, but takes no list or truth value."""
+        """The code of any value. `coder[value]` is quicker, but takes only texts and numbers."""
         kind = type(value)
-        if kind is str or kind is bytes or kind is float or kind is int:
+        if kind in _PLAIN_TYPES or value is None:
             return self[value]
-        return self[kind, self._spell(value)]
+        if _TYPES.get(kind) != "list":
+            text = self.texts.spell_value(value)
+            return self[kind, text] if text else 0
+        is_plain = _PLAIN_TYPES.issuperset(map(type, value))
+        members = list(map(self.__getitem__, value if is_plain else map(cell_text, value)))
+        self.texts.members.extend(members)
+        return self._new_code(list) if members else 0
 
     def cells(self, values: Iterable[Any]) -> Cells:
         """The cells of some values."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -19,12 +20,16 @@ _NEVER_VALUES = frozenset(["?", "\\N"])
 _NEVER_KEYS = frozenset(["NULL", "null", "NaN", "nan", "N/A", "n/a", "#N/A", "<NA>", "NA"])
 
 
+def _is_mark(value: str) -> bool:
+    return len(value) < 5 and value.casefold() in NOT_AVAILABLE
+
+
 def without_gaps(column: Column, report: Report, is_key: bool = False) -> Column:
     """A column in which `7.0` is `7`, and marks such as `?` are empty.
 
     `NA` and its like are values too, except among numbers, and in ids and classes (`is_key`).
     """
-    marks = [v for v in column.values if len(v) < 5 and v.casefold() in NOT_AVAILABLE]
+    marks = list(filter(_is_mark, filterfalse(str.isdigit, column.values)))
     others = [value for value in column.values[:1000] if value not in marks] if marks else []
     has_digits = (any(map(str.isdigit, value if is_key else value[:2])) for value in others)
     if not others or not all(has_digits):

@@ -40,7 +40,7 @@ def read_baskets(source: Source, report: Report) -> Records:
         free = [at for at in free if sheet.names[at] not in options.only or options.one_hot]
     if (name := options.column or _list_column(sheet, free)) is not None:
         report.use(sheet.position(name), "as items")
-        offsets, items = list_members(sheet, sheet.column(name))
+        offsets, items = column_members(sheet, name)
     elif not sheet.frame.ragged and _is_matrix(sheet, free):
         return _of_matrix(sheet, free)
     else:
@@ -59,15 +59,21 @@ def _list_column(sheet: Sheet, free: list[int]) -> str | None:
     """The first column that the format keeps as lists, if any is."""
     for position in [] if sheet.frame.ragged or sheet.frame.separator else free:
         cells = sheet.cells(position)
-        if cells.texts.type_of(np.unique(cells.codes[:_SAMPLE_ROWS])) == "list":
+        if cells.texts.type_of(np.unique(cells.codes[cells.codes > 0][:SAMPLE_ROWS])) == "list":
             name = sheet.names[position]
             sheet.report.settle(f"{quoted(name)} lists the items", "it has lists", 'column "c"')
             return name
     return None
 
 
-def list_members(sheet: Sheet, column: Column) -> tuple[Ints, Column]:
-    """The members of the list in each cell: their offsets, by cell, and the members in one run."""
+def column_members(sheet: Sheet, name: str) -> tuple[Ints, Column]:
+    """The members of the list in each row: their offsets, by row, and the members in one run."""
+    if held := sheet.members(name):
+        return held[0], sheet.spelt(name, held[1])
+    return _members(sheet, sheet.column(name))
+
+
+def _members(sheet: Sheet, column: Column) -> tuple[Ints, Column]:
     mark = inner_mark(column, sheet.path, sheet.report)
     lists = grid_of_rows((members(value, mark) for value in column.values), "", Coder(), True)
     offsets, cells = lists.rows_for(column.codes, len(column.values))
@@ -165,7 +171,7 @@ def _row_cells(sheet: Sheet, free: list[int]) -> tuple[Ints, Column, list[int]]:
     if (is_cut or sheet.options.inner) and are_lists(
         items, is_alone and not items.type, sheet.path, report
     ):
-        inner, items = list_members(sheet, items)
+        inner, items = _members(sheet, items)
         offsets = inner[offsets]
     return offsets, items, ids
 

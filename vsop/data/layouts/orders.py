@@ -21,7 +21,7 @@ from vsop.data.decisions.gaps import NOT_AVAILABLE, one_spelling, without_gaps
 from vsop.data.decisions.lists import are_lists
 from vsop.data.decisions.numbers import plain_numbers
 from vsop.data.decisions.purchases import check_ids, for_whole_baskets, one_user, quantity_column
-from vsop.data.layouts.baskets import list_members
+from vsop.data.layouts.baskets import column_members
 from vsop.data.layouts.selection import apply_only, classes, content_of, finished
 from vsop.data.layouts.times import read_times
 from vsop.data.prices import PriceCounts, count_prices
@@ -43,21 +43,26 @@ def read_orders(source: Source, report: Report) -> Records:
     columns = f"the columns are {listed(sheet.names, 60)}"
     if item is None:
         raise VsopError('say which column names the item bought: add item "column"', columns)
-    is_grouped = basket is not None or (user and options.time)
+    held = sheet.members(item)  # lists that the format keeps apart are never spelt out
+    is_grouped = held or basket is not None or (user and options.time)
     if not is_grouped and not are_lists(sheet.column(item), False, sheet.path, report):
         raise VsopError(
             'say what makes a basket: add basket "column", or user "column" and time "column"',
             columns,
         )
-    times = _keep_purchases(sheet, item, basket, user)
+    if held:
+        sheet.leave_out(np.diff(held[0]) == 0, "without an item")
+    times = _keep_purchases(sheet, None if held else item, basket, user)
 
     ids = sheet.column(basket) if basket else None
     users = one_user(sheet, sheet.column(user), ids) if user else None
     basket_of, firsts, owners = _baskets(len(sheet), ids, users, times)
-    items, offsets = sheet.column(item), np.arange(len(sheet) + 1)
-    if has_lists := are_lists(items, len(firsts) == len(sheet), sheet.path, report):
-        offsets, items = list_members(sheet, items)
+    is_alone = len(firsts) == len(sheet)
+    if has_lists := held or are_lists(sheet.column(item), is_alone, sheet.path, report):
+        offsets, items = column_members(sheet, item)
         items = without_gaps(items, report)
+    else:
+        offsets, items = np.arange(len(sheet) + 1), sheet.column(item)
     items = one_spelling(items, options.known_items, report).by_frequency()
     offsets, codes = drop_blanks(offsets, items.codes)
     bounds = offsets_of(np.bincount(basket_of))
@@ -95,7 +100,9 @@ def read_orders(source: Source, report: Report) -> Records:
     return finished(sheet, records, content + rows)
 
 
-def _keep_purchases(sheet: Sheet, item: str, basket: str | None, user: str | None) -> Floats | None:
+def _keep_purchases(
+    sheet: Sheet, item: str | None, basket: str | None, user: str | None
+) -> Floats | None:
     """Leaves out the rows that are no purchase, and gives the times of the others."""
     options, report = sheet.options, sheet.report
     for name in filter(None, (item, basket, user)):
@@ -110,7 +117,8 @@ def _keep_purchases(sheet: Sheet, item: str, basket: str | None, user: str | Non
         for column in gapped:
             sheet.revise(for_whole_baskets(sheet, column, basket_of, firsts))
     apply_only(sheet)
-    sheet.leave_out(sheet.column(item).codes < 0, "without an item")
+    if item is not None:
+        sheet.leave_out(sheet.column(item).codes < 0, "without an item")
     if quantity := quantity_column(sheet):
         _drop_returns(sheet, quantity)
     for name in filter(None, (item, basket, user)):

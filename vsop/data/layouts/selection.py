@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal, InvalidOperation
 
@@ -134,13 +135,20 @@ def id_column(sheet: Sheet, found: Sequence[int] = ()) -> Column | None:
     """The column that names the records: by a clause, as the index, or as it was `found`."""
     if sheet.options.id is not None:
         return without_gaps(sheet.column(sheet.options.id), sheet.report, is_key=True)
-    columns = [sheet.column(sheet.names[at]) for at in (*reversed(found), *sheet.frame.index[:1])]
+    columns = [_as_written(sheet, at) for at in (*reversed(found), *sheet.frame.index[:1])]
     for column in sorted(columns, key=lambda column: -len(column.values)):
         # Row numbers from 0 would only be mistaken for those of `row N`.
         is_unnamed = sheet.frame.header[sheet.names.index(column.name)] in ("", "Unnamed: 0")
         if not (is_unnamed and all(map(str.isdigit, column.values))):
             return column.with_plain_ids()
     return None
+
+
+def _as_written(sheet: Sheet, position: int) -> Column:
+    """A column whose values are not compared with one another, since there may be millions."""
+    cells = sheet.cells(position)
+    column, used = Column.unspelt(sheet.names[position], cells)
+    return replace(column, values=cells.texts.spell(used))
 
 
 def finished(sheet: Sheet, records: Records, content: str) -> Records:
@@ -162,7 +170,7 @@ def row_records(
     records = Records(names, offsets, codes, numbers, sheet.frame.length, [], classes(sheet))
     if (ids := id_column(sheet, found_ids)) is not None:
         records.ids = ids.texts()
-        if ids.counts.max(initial=0) > 1:
+        if any(map(ids.values.__getitem__, np.flatnonzero(ids.counts > 1).tolist())):
             sheet.report.note(f"some rows share their {quoted(ids.name)}, which is the id")
     return records
 

@@ -20,6 +20,7 @@ RETURN = cython.declare(cython.int, 13)
 SPACE = cython.declare(cython.int, 32)
 TAB = cython.declare(cython.int, 9)
 MINUS = cython.declare(cython.int, 45)
+POINT = cython.declare(cython.int, 46)
 ZERO = cython.declare(cython.int, 48)
 NINE = cython.declare(cython.int, 57)
 UNDERSCORE = cython.declare(cython.int, 95)
@@ -113,6 +114,20 @@ class Splitter:
         is_code: cython.bint = self.data[first] == ZERO and ZERO <= self.data[first + 1] <= NINE
         if is_code or not ZERO <= self.data[first] <= NINE or not 0 < end - start <= 40:
             return nan
+        # Up to 15 digits and their power of ten are exact, so one division rounds rightly.
+        digits: cython.double = 0
+        scale: cython.double = 0
+        at: cython.longlong = first
+        while at < end and (
+            ZERO <= self.data[at] <= NINE or (self.data[at] == POINT and not scale)
+        ):
+            if self.data[at] == POINT:
+                scale = 1
+            else:
+                digits, scale = 10 * digits + (self.data[at] - ZERO), 10 * scale
+            at += 1
+        if at == end and end - first <= 15:
+            return (-digits if first > start else digits) / max(scale, 1.0)
         try:
             return nan if self._holds(UNDERSCORE, start, end) else float(self.source[start:end])
         except ValueError:
