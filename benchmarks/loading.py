@@ -4,7 +4,7 @@
 
 Each side runs as a whole process on one core. Both must find the same numbers of distinct records.
 The records are generated as in Shirai et al. (2012): drawn at random, or with three of their items
-from one of 20 patterns. The targets are 3 times DuckDB's time, and 4 GB.
+from one of 20 patterns. The targets are 1.3 times DuckDB's time, and 4 GB.
 """
 
 import argparse

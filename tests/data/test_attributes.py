@@ -32,6 +32,7 @@ OBJECTS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
         CLEAN.replace(",", "   "),
         CLEAN.replace(",", " , ").replace("\n", ",\r\n\r\n"),
         CLEAN.replace("kids\n", "kids\n,EUR/h,-\n"),
+        f"```csv\n{CLEAN}```\n",
         "Staff; all jobs\n" + CLEAN,
         "Staff, by job\n\n" + CLEAN,
         "Staff,,\nMade by,me,\n,,\n" + CLEAN + ",,\n",

@@ -169,7 +169,7 @@ def _csv(table: Table, spell: Spell) -> str:
     items = spellers[tuple]
     spellers |= {
         str: cache(lambda cell: _csv_cell(printable(cell))),
-        tuple: lambda cell: _csv_cell(items(cell)),
+        tuple: cache(lambda cell: _csv_cell(items(cell))),
     }
     columns = [
         [spellers[str](name), *_spelt(cells, spellers)]
@@ -212,7 +212,7 @@ def _write_workbook(table: Table, path: Path) -> None:
         Decimal: exact,
         float: lambda cell: float(cell) if math.isfinite(cell) else texts[float](cell) or None,
         str: lambda cell: printable(str(cell)) or None,
-        tuple: lambda cell: texts[tuple](cell) or None,
+        tuple: cache(lambda cell: texts[tuple](cell) or None),
     }
     write_workbook(path, table.columns, [_spelt(cells, spellers) for cells in _columns(table)])
 

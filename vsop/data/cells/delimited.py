@@ -18,7 +18,7 @@ SEPARATOR_NAMES = {"tab": "\t", "space": " ", "comma": ",", "semicolon": ";", "n
 
 _STAND_IN = "\x1e"  # for a separator of several bytes
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_COMMENTS = re.compile(rb"(?:(?:[#%] |@[A-Z]{4}|```\w*\r?$)[^\r\n]*(?:\r\n?|\n))+", re.MULTILINE)
+_COMMENTS = re.compile(rb"(?:(?:[#%] |@[A-Z]{4})[^\r\n]*(?:\r\n?|\n))+", re.MULTILINE)
 _SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=([^\r\n]*)", re.MULTILINE)
 _SPMF_UTILITIES = re.compile(rb":\d[\d.]*:[-\d. ]+")
 
@@ -35,12 +35,13 @@ def without_preamble(data: bytes, are_baskets: bool) -> tuple[bytes, Preamble]:
     """The rows on their own lines, and what stood above them. Only baskets have comments."""
     if declared := _SEPARATOR_LINE.match(data):
         return data[declared.end() :], Preamble(1, declared[1].decode(), {})
+    if data.startswith(b"```"):  # a block copied from Markdown
+        rows = data.rstrip().removesuffix(b"```").partition(b"\n")[2]
+        return b"\n" + rows, Preamble(1, None, {})
     if not are_baskets or not (comments := _COMMENTS.match(data)):
         return data, Preamble(0, None, {})
     names = {number.decode(): name.decode() for number, name in _SPMF_NAME.findall(comments[0])}
     lines, rows = len(comments[0].splitlines()), data[comments.end() :]
-    if data.startswith(b"```"):
-        rows = rows.rstrip().removesuffix(b"```")
     return b"\n" * lines + rows, Preamble(lines, None, names)
 
 
