@@ -30,13 +30,18 @@ def _prose(text: str) -> str:
     return "".join("\\" * (character in "\\|*<[") + character for character in text)
 
 
-def _command(topic: Topic) -> list[str]:
-    lines = [f"### {topic.names[0]}", "", _prose(topic.summary), ""]
+def _command(topic: Topic, first_with: dict[tuple[str, str], str]) -> list[str]:
+    """A part that an earlier command has too is only named. `first_with` remembers which."""
+    name = topic.names[0]
+    owners = {part: first_with.setdefault(part, name) for part in topic.parts}
+    lines = [f"### {name}", "", _prose(topic.summary), ""]
     lines += ["```text", topic.usage, "```", ""]
-    if topic.parts:
-        lines += ["| Part | Meaning |", "|---|---|"]
-        lines += [*(f"| {_code(part)} | {_prose(text)} |" for part, text in topic.parts), ""]
-    return lines + (["Example:", "", "```text", topic.example, "```", ""] if topic.example else [])
+    if own := [part for part in topic.parts if owners[part] == name]:
+        lines += [*(f"- {_code(part)}: {_prose(text)}" for part, text in own), ""]
+    if others := dict.fromkeys(owner for owner in owners.values() if owner != name):
+        links = [f"[{other}](#{other.replace(' ', '-')})" for other in others]
+        lines += [f"Other parts: see {', '.join(links)}.", ""]
+    return lines + (["```text", topic.example, "```", ""] if topic.example else [])
 
 
 def _result(example: str) -> str:
@@ -57,10 +62,11 @@ def _row(topic: Topic) -> str:
 def reference() -> str:
     """The text of the page."""
     lines = [OPENING]
+    first_with: dict[tuple[str, str], str] = {}
     for name, topics in sections().items():
         lines += [f"## {name.capitalize()}", ""]
         if name == "commands":
-            lines += [line for topic in sorted(topics) for line in _command(topic)]
+            lines += [line for topic in sorted(topics) for line in _command(topic, first_with)]
         else:
             lines += ["| Usage | Meaning | Example | Shows |", "|---|---|---|---|"]
             lines += [*map(_row, topics), ""]
