@@ -21,14 +21,29 @@ PATHS = {
         (mask_search, "LEAST_REMEMBERED_ITEMS"): 0,
     },
     "sparse masks": {(list_search, "BITS_PER_MASKED"): ALWAYS, (patterns, "MEMO_PAIRS"): 300},
-    "columns": {(list_search, "MOST_MASKED_ITEMS"): 2, (list_search, "BITS_PER_COLUMNED"): ALWAYS},
+    "columns": {
+        (list_search, "MOST_MASKED_ITEMS"): 2,
+        (list_search, "BITS_PER_COLUMNED"): ALWAYS,
+        (list_search, "MOST_SCREENED_ROWS"): ALWAYS,
+    },
     "counts": {(list_search, "MOST_MASKED_ITEMS"): 2, (list_search, "BITS_PER_COLUMNED"): 0},
-    "sifted": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "LEAST_SIFTED_DENSITY"): 0},
-    "watched": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "LEAST_SIFTED_DENSITY"): 2},
+    "sifted": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "DENSE"): 0},
+    "watched": {(list_search, "MOST_MASKED_ITEMS"): 7, (patterns, "DENSE"): 2},
     "scans": {(list_search, "MOST_MASKED_ITEMS"): 3, (projector, "SCANNED_PER_CELL"): ALWAYS},
     "no scans": {(list_search, "MOST_MASKED_ITEMS"): 3, (projector, "SCANNED_PER_CELL"): 0},
-    "threads": {(crew, "THREADS"): 3, (crew, "CELLS_PER_STEP"): 0.01, (transfer, "MOST_WORDS"): 0},
-    "grafts": {(transfer, "PATTERNS_PER_NODE"): 0, (patterns, "MEMO_PAIRS"): 0},
+    "threads": {
+        (crew, "THREADS"): 3,
+        (crew, "CELLS_PER_STEP"): 0.01,
+        (transfer, "MOST_WORDS"): 0,
+        (mask_search, "MOST_UNSORTED_ROWS"): 0,
+    },
+    "repeated": {(mask_search, "MOST_UNSORTED_ROWS"): ALWAYS, (patterns, "SORTED_NOT_REPEATED"): 0},
+    "grafts": {
+        (list_search, "MOST_MASKED_ITEMS"): 4,
+        (patterns, "DENSE"): 0,
+        (patterns, "SORTED_NOT_COPIED"): 0,
+        (patterns, "MEMO_PAIRS"): 0,
+    },
     "race": {(patterns, "HEAD_START"): 0, (crew, "CELLS_PER_STEP"): 0.01},
     "diagram": {(patterns, "CELLS_PER_NODE"): 0},
     "diagram at times": {(patterns, "CELLS_PER_NODE"): 2},
@@ -75,8 +90,9 @@ def tiny_database(rng):
         frozenset(name for name, share in zip(names, shares, strict=True) if rng.random() < share)
         for _ in range(rng.choice([0, 1, 3, 6, 12, 40]))
     ]
+    odd = rng.choice([0, 0, 1])
     least = rng.randint(0, 6) * scale + rng.randint(0, 1)
-    return {term: rng.randint(1, 3) * scale for term in terms}, least
+    return {term: rng.randint(1, 3) * scale + odd for term in terms}, least
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -7,6 +7,9 @@ from vsop.kernel.store.buffers cimport Longs
 cdef class Columns:
     cdef Worker worker
     cdef Longs words
-    cdef int fill(self, Projection here) except -1 nogil
-    cdef int is_covered(self, Projection here, int item, long long slack) except -1 nogil
+    cdef Py_ssize_t used
+    cdef int push(self, Projection here) except -1 nogil
+    cdef void pop(self, Projection here) noexcept nogil
+    cdef int implies_any(self, Projection here, int item, int end) except -1 nogil
+    cdef int extends(self, Projection here, int item, long long least) except -1 nogil
     cdef bint lacks_more(self, Projection here, int item, int other, long long slack) noexcept nogil

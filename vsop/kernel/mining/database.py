@@ -8,6 +8,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.mining.crew import Worker
     from cython.cimports.vsop.kernel.mining.draft import PERFECT, Kind
     from cython.cimports.vsop.kernel.mining.projection import END, Projection
+    from cython.cimports.vsop.kernel.ops.measures import node_sums
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
     from cython.cimports.vsop.kernel.store.diagram import Diagram
     from cython.cimports.vsop.kernel.store.paths import Paths
@@ -16,16 +17,19 @@ else:
     from vsop.kernel.mining._declared import END, PERFECT, Kind
     from vsop.kernel.mining.crew import Worker
     from vsop.kernel.mining.projection import Projection
+    from vsop.kernel.ops.measures import node_sums
     from vsop.kernel.store.buffers import Ints, Longs
     from vsop.kernel.store.diagram import Diagram
     from vsop.kernel.store.paths import Paths
     from vsop.kernel.store.store import Store, small_weight
 
+MOST_ROWS = 1 << 30
+
 
 @cython.final
 @cython.cclass
 class Database:
-    """The projection on the empty pattern, made in steps: `read`, `rank`, and `index`."""
+    """The projection on the empty pattern, made in steps: `read`, choose the items, and `index`."""
 
     store: Store
     worker: Worker
@@ -40,9 +44,12 @@ class Database:
         self.whole = Projection()
         self.longest = 0
 
-    def read(self, diagram: Diagram, terms: int, most_cells: cython.Py_ssize_t) -> bool:
+    def read(self, diagram: Diagram, most_cells: cython.Py_ssize_t) -> bool:
         """Lists the terms, whose total weight is small, unless they take too many cells."""
         whole: Projection = self.whole
+        terms = node_sums(self.store, diagram, False, False).get(diagram.root)
+        if terms > min(most_cells, MOST_ROWS):
+            return False
         self.worker.reserve(whole.rows, terms)
         self.worker.reserve(whole.origins, terms)
         self.worker.reserve(whole.cells, diagram.size + terms)
@@ -69,10 +76,13 @@ class Database:
         whole.row_count = terms
         return True
 
-    def rank(self, symbols: list[int], least: int) -> list[int]:
-        """The frequent symbols, rarest first: the order that keeps projections small."""
-        supports = self.supports.view()
-        return sorted([s for s in symbols if supports[s] >= least], key=supports.__getitem__)
+    def frequent(self, symbols: list[int], least: cython.longlong) -> list[int]:
+        """Those with enough support."""
+        return [symbol for symbol in symbols if self.supports.data[symbol] >= least]
+
+    def rarest_first(self, symbols: list[int]) -> list[int]:
+        """The order that keeps projections small."""
+        return sorted(symbols, key=self.supports.view().__getitem__)
 
     def index(self, ranked: list[int], kind: Kind, room: int) -> None:
         """Numbers the items in this order, leaves out all others, and sorts each row."""

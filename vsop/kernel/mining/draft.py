@@ -1,6 +1,6 @@
 """The patterns that one worker has found, as a zero-suppressed diagram outside the store.
 
-Its symbols are the items' ranks, from 1 for the rarest, which is on top. It has no unique table,
+Its symbols are the items' ranks, from 1 at the top. It has no unique table,
 only a cache of recent nodes: the store merges the few equal ones that this misses.
 """
 

@@ -36,6 +36,7 @@ MOST_MASKED_ITEMS = 62
 # Masks, and columns, suit rows that hold at least one item in so many.
 BITS_PER_MASKED = 16
 BITS_PER_COLUMNED = 64
+MOST_SCREENED_ROWS = 124  # among more, few items imply another
 LEAST_REMEMBERED_ITEMS = 16
 
 
@@ -56,6 +57,7 @@ class ListSearch:
     most_masked: cython.int
     bits_per_masked: cython.double
     bits_per_columned: cython.double
+    most_screened: cython.int
     least_remembered: cython.int
 
     def __init__(self, draft: Draft, whole: Projection, memo_pairs: int, watches: bool) -> None:
@@ -71,7 +73,7 @@ class ListSearch:
         self.layouts = 0
         self.most_masked = min(MOST_MASKED_ITEMS, MASK_BITS)
         self.bits_per_masked, self.bits_per_columned = BITS_PER_MASKED, BITS_PER_COLUMNED
-        self.least_remembered = LEAST_REMEMBERED_ITEMS
+        self.most_screened, self.least_remembered = MOST_SCREENED_ROWS, LEAST_REMEMBERED_ITEMS
 
     def run(self) -> Draft:
         """Fills the draft with this worker's share of the patterns."""
@@ -99,28 +101,23 @@ class ListSearch:
         """The patterns of a projection, item by item. The crew shares out those of the whole."""
         first: cython.Py_ssize_t = self.draft.pending
         kind: Kind = self.draft.kind
-        by_columns: cython.bint = (
-            here.room == 1 and kind != Kind.ALL and _is_dense(here, self.bits_per_columned)
-        )
+        by_columns: cython.bint = self.suits_columns(here)
         if by_columns:
-            self.columns.fill(here)
+            self.columns.push(here)
         item: cython.int
         for item in range(here.first_free, here.item_count):
-            support: cython.longlong = here.items.data[item].value
-            patterns: cython.int
-            if support == PERFECT:
+            patterns: cython.int = ZERO
+            if here.items.data[item].value == PERFECT:
                 patterns = PERFECT
             elif not here.room or (shared and not self.worker.claims(item, here.item_count)):
-                patterns = ZERO
-            elif by_columns:
-                slack: cython.longlong = support - self.draft.least if kind == Kind.MAXIMAL else 0
-                covered: cython.int = self.columns.is_covered(here, item, slack)
-                patterns = ZERO if covered else self.finish(here, item)
-            elif here.room == 1 and kind == Kind.ALL:
+                continue
+            elif here.room == 1 and (by_columns or kind == Kind.ALL):
                 patterns = self.finish(here, item)
-            else:
+            elif not by_columns or not self.columns.implies_any(here, item, item):
                 patterns = self.follow(here, item, below)
             self.draft.add_branch(here.symbols.data[item], patterns)
+        if by_columns:
+            self.columns.pop(here)
         if kind == Kind.MAXIMAL and here.item_count > here.perfect_count:
             return self.draft.join(first, ZERO)
         if shared and not self.worker.leads:
@@ -129,9 +126,24 @@ class ListSearch:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
+    def suits_columns(self, here: Projection) -> cython.bint:
+        """Whether columns will save counting: of every item, or of those that imply another."""
+        if self.draft.kind == Kind.ALL or not here.room:
+            return False
+        if here.room > 1 and here.row_count > self.most_screened:
+            return False
+        return _is_dense(here, self.bits_per_columned)
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1, check=False)
     def finish(self, here: Projection, item: cython.int) -> cython.int:
-        """The pattern that gains no free item after this one."""
+        """The pattern for which an item is the last with room, if it is wanted."""
+        if self.draft.kind == Kind.CLOSED and self.columns.implies_any(here, item, here.item_count):
+            return ZERO
+        if self.draft.kind == Kind.MAXIMAL and self.columns.extends(here, item, self.draft.least):
+            return ZERO
         first: cython.Py_ssize_t = self.draft.pending
         at: cython.int
         for at in range(here.perfect_count):

@@ -32,6 +32,8 @@ cdef class MaskSearch:
     cdef bint watches
     cdef bint keeps_known
     cdef int least_remembered
+    cdef int most_unsorted
+    cdef void sort(self, Masks masks) noexcept nogil
     cdef int start(self, bint shared) except -1 nogil
     cdef int extend(self, Masks masks, long long tail) except -1 nogil
     cdef int branch(self, Masks masks, bint shared) except -1 nogil

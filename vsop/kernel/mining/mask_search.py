@@ -28,6 +28,7 @@ else:
     from vsop.kernel.store.store import ZERO
 
 LEAST_REMEMBERED_ITEMS = 3
+MOST_UNSORTED_ROWS = 16
 
 
 class Masks:
@@ -65,7 +66,7 @@ class MaskSearch:
         self.symbols = Ints(BIT_MODULUS)
         self.layout = self.watched = 0
         self.keeps_known = False
-        self.least_remembered = LEAST_REMEMBERED_ITEMS
+        self.least_remembered, self.most_unsorted = LEAST_REMEMBERED_ITEMS, MOST_UNSORTED_ROWS
 
     def start(self, shared: cython.bint) -> int:
         """The patterns of `top`, or if it is `shared` by the crew, this worker's part of them."""
@@ -77,11 +78,15 @@ class MaskSearch:
             self.keeps_known = self.top.room >= bit_count(self.top.free)
         if self.watches:
             self.watched = self.top.passed if self.keeps_known else -1
-        compared: cython.longlong = self.top.free | (self.top.passed & self.watched)
-        self.worker.reserve(self.spare, self.top.count)
-        sort_pairs(self.top.rows, self.spare, 0, self.top.count, compared)
-        _merge(self.top, self.top.free | self.top.passed, compared, self.draft.enough)
+        self.worker.reserve(self.spare, self.top.count)  # no projection below has more rows
+        self.sort(self.top)
         return self.branch(self.top, shared and not self.keeps_known)
+
+    def sort(self, masks: Masks) -> None:
+        """Sorts the rows, and merges the equal ones."""
+        compared: cython.longlong = masks.free | (masks.passed & self.watched)
+        sort_pairs(masks.rows, self.spare, 0, masks.count, compared)
+        _merge(masks, masks.free | masks.passed, compared, self.draft.enough)
 
     def extend(self, masks: Masks, tail: cython.longlong) -> int:
         """The patterns of a new projection, which may gain items of the `tail`."""
@@ -104,17 +109,21 @@ class MaskSearch:
         # Count the items that matter, and drop those that are too rare.
         counted: cython.longlong = present & ~common & (tail | self.watched)
         self.worker.spend(masks.count * 8 + 16)
+        rare: cython.longlong = 0
         while counted:
             item: cython.longlong = counted & -counted
             counted ^= item
             if _support(masks, item) < self.draft.least:
-                present ^= item
+                rare |= item
+        present ^= rare
         if self.draft.kind == Kind.ALL and masks.room < bit_count(present):
             common = 0  # there is no room to add them to every pattern
         masks.pattern |= common
         masks.perfect |= common
         masks.free = present & ~common & tail
         masks.passed = present & ~tail
+        if masks.count > self.most_unsorted and 0 < (masks.free & -masks.free) < rare:
+            self.sort(masks)  # equal rows may now lie apart
         if self.draft.kind != Kind.ALL or bit_count(masks.free) < self.least_remembered:
             return self.branch(masks, False)
         _merge(masks, masks.free, masks.free, self.draft.enough)

@@ -35,23 +35,27 @@ else:
     from vsop.kernel.store.paths import Paths
     from vsop.kernel.store.store import LEAF, ONE, ZERO, Store, small_weight
 
-PATTERNS_PER_NODE = 64  # drafts with more are not listed
 MOST_WORDS = 4  # of a pattern as masks
 
 
-def transfer(store: Store, worker: Worker, drafts: list[Draft], ranked: list[int]) -> int:
-    """The patterns of all drafts, whose symbols count through `ranked` from 1."""
-    ordered = sorted(ranked, key=store.symbol_levels().__getitem__)
-    if ordered != ranked:
-        patterns = sum([_count(store, draft) for draft in drafts])
-        if patterns <= PATTERNS_PER_NODE * sum([_size(draft) for draft in drafts]):
-            if len(ranked) > MOST_WORDS * MASK_BITS:
-                return _from_rows(store, worker, drafts, ranked)
-            sorter: _MaskSorter = _MaskSorter(store, worker, ranked, ordered, int(patterns))
-            for draft in drafts:
-                sorter.read(draft)
-            return sorter.sort_and_build(0, sorter.count, 0)
+def by_copying(store: Store, drafts: list[Draft], ranked: list[int]) -> int:
+    """The patterns of drafts whose symbols count through `ranked` from 1. Slow in another order."""
     return total(store, [_copy(store, draft, ranked) for draft in drafts])
+
+
+def by_sorting(
+    store: Store, worker: Worker, drafts: list[Draft], ranked: list[int], per_node: int
+) -> int | None:
+    """The same, in any order; or None if they are over `per_node` times as many as their nodes."""
+    patterns = sum([_count(store, draft) for draft in drafts])
+    if patterns > per_node * sum([_size(draft) for draft in drafts]):
+        return None
+    if len(ranked) > MOST_WORDS * MASK_BITS:
+        return _from_rows(store, worker, drafts, ranked)
+    sorter: _MaskSorter = _MaskSorter(store, worker, ranked, int(patterns))
+    for draft in drafts:
+        sorter.read(draft)
+    return sorter.sort_and_build(0, sorter.count, 0)
 
 
 @cython.cfunc
@@ -137,13 +141,12 @@ class _MaskSorter:
     rest: Longs  # for each pattern of several words: its weight, and the words after its first
     position: cython.Py_ssize_t  # of the next key to build from
 
-    def __init__(
-        self, store: Store, worker: Worker, ranked: list[int], ordered: list[int], patterns: int
-    ) -> None:
+    def __init__(self, store: Store, worker: Worker, ranked: list[int], patterns: int) -> None:
         self.store = store
         self.width = len(ranked) // MASK_BITS + 1
         self.word_of, self.bit_of = Ints(1), Longs(1)
         self.symbols = Ints(self.width * BIT_MODULUS)
+        ordered = sorted(ranked, key=store.symbol_levels().__getitem__)
         places = {symbol: place for place, symbol in enumerate(ordered)}
         for symbol in ranked:
             word, place = divmod(places[symbol], MASK_BITS)
