@@ -13,7 +13,7 @@ from hrm.counting import Amounts, Baseline, Counting, best_cells, in_blocks, use
 from hrm.history import History
 from hrm.learner import Progress
 from hrm.model import Model, Query, Ranking, Scorer
-from hrm.ragged import Floats, Ints, owners
+from hrm.ragged import Floats, Ints, owners, starts_of
 from hrm.settings import Settings
 
 
@@ -55,7 +55,7 @@ class MarkovChain(Counting):
     """
 
     name = "mc"
-    LEAST_CHANCES = (1 / 64, 1 / 512, 1 / 4096, 0)
+    LEAST_CHANCES = (1 / 64, 1 / 512, 1 / 4096)
     MOST_PAIRS = 100_000_000
     _SPARE_ITEMS = 10
 
@@ -70,17 +70,25 @@ class MarkovChain(Counting):
     @cached_property
     def _steps(self) -> Any:
         steps = self._before @ self._after
-        steps.sort_indices()  # for quick look-ups
+        steps.sort_indices()
         return steps
+
+    @cached_property
+    def _step_keys(self) -> Ints:
+        """A rising number for each step. SciPy's own look-up would scan whole rows."""
+        keys = owners(self._steps.indptr) * len(self.history.items) + self._steps.indices
+        return np.append(keys, np.iinfo(np.int64).max)
 
     @cached_property
     def _likely_steps(self) -> list[tuple[Any, Floats]]:
         """For each least chance: the steps that reach it, and each item's likeliest other step."""
-        levels = []
+        steps, levels = self._steps, []
         for least in self.LEAST_CHANCES:
-            likely = self._steps.multiply(self._steps >= least) if least else self._steps
-            levels.append((likely, (self._steps - likely).max(1).toarray().ravel()))
-        return levels
+            keep = steps.data >= least
+            likely = steps.data[keep], steps.indices[keep], starts_of(keep)[steps.indptr]
+            others = np.maximum.reduceat(np.append(steps.data * ~keep, 0), steps.indptr[:-1])
+            levels.append((sparse.csr_array(likely, steps.shape), others * (self._step_totals > 0)))
+        return [*levels, (steps, np.zeros(steps.shape[0]))]
 
     def _scoring_width(self) -> int:
         return max(len(self.history.items), self.history.basket_count // 8)
@@ -117,9 +125,12 @@ class MarkovChain(Counting):
 
     def _exact_scores(self, baskets: Any, items: Ints) -> Floats:
         """The score of each of a row of items after each basket; 0 where the item is -1."""
-        later = items[owners(baskets.indptr)]
-        steps = self._steps[np.repeat(baskets.indices, items.shape[1]), later.ravel()]
-        sums = np.add.reduceat(steps.reshape(later.shape), baskets.indptr[:-1])
+        keys = baskets.indices[:, None] * np.int64(len(self.history.items))
+        keys = keys + items[owners(baskets.indptr)]
+        places = np.searchsorted(self._step_keys, keys)
+        found, steps = self._step_keys[places] == keys, np.zeros(keys.shape)
+        steps[found] = self._steps.data[places[found]]
+        sums = np.add.reduceat(steps, baskets.indptr[:-1])
         means = sums / np.diff(baskets.indptr)[:, None]
         return np.where(items >= 0, means + self._background[items], 0)
 
@@ -183,7 +194,7 @@ class Tifu(Counting):
 
     name = "tifu"
     NEIGHBOURS, BASKET_DECAY, GROUP_DECAY, OWN_SHARE, GROUPS = 300, 0.9, 0.7, 0.7, 7
-    COMPARED_IN_FULL, KEENEST = 4000, 400
+    COMPARED_IN_FULL, KEENEST = 4000, 200
 
     def _attach(self, history: History) -> None:
         super()._attach(history)
@@ -222,6 +233,9 @@ class Tifu(Counting):
             order = np.lexsort((self._half_squares[buyers.indices] / buyers.data, items))
             buyers.data[order[np.arange(len(items)) - buyers.indptr[items] >= self.KEENEST]] = 0
             buyers.eliminate_zeros()
+            # One more item, of which every query has a trace, brings the shortest profiles.
+            shortest = np.argsort(self._half_squares, kind="stable")[None, : self.NEIGHBOURS + 1]
+            buyers = sparse.vstack([buyers, _spread(shortest, 1, buyers.shape[1])], "csr")
         return buyers
 
     def _scoring_width(self) -> int:
@@ -230,18 +244,17 @@ class Tifu(Counting):
     def _amounts(self, query: Query) -> Amounts:
         profiles, everyone = self._profiles_of(query.past), len(self.history.users)
         count = min(self.NEIGHBOURS, everyone - 1)
-        shortest = np.sort(np.argpartition(self._half_squares, count)[: count + 1])
 
         def amounts(rows: Ints) -> Any:
             own, users = profiles[rows], query.users[rows]
             # Euclidean distances, less a term that is the same along a row.
-            products = own @ self._by_item
             if self._is_small:
-                distances = self._half_squares - products.toarray()
+                distances = self._half_squares - (own @ self._by_item).toarray()
                 distances[np.arange(len(rows)), users] = np.inf
                 nearest = np.argpartition(distances, count, axis=1)[:, :count]
             else:
-                near = products + _spread(np.tile(shortest, (len(rows), 1)), 1e-30, everyone)
+                trace = _spread(np.zeros((len(rows), 1), np.int64), 1e-30, 1)
+                near = sparse.hstack([own, trace], "csr") @ self._by_item
                 near.data -= self._half_squares[near.indices]
                 near.data[near.indices == np.repeat(users, np.diff(near.indptr))] = -np.inf
                 nearest, _ = best_cells(near, count)

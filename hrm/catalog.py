@@ -7,6 +7,7 @@ import numpy as np
 
 from hrm.baselines import MarkovChain, Nmf, Personal, Tifu, Top
 from hrm.calibration import PRIOR
+from hrm.completion import USUAL_EXPONENTS
 from hrm.errors import HrmError, near_names
 from hrm.files import File, read_model
 from hrm.history import History
@@ -21,8 +22,13 @@ _BASELINES = (Top, MarkovChain, Nmf, Fpmc, Personal, Tifu)
 _ALL: tuple[type[Model], ...] = (Repeat, *_PAPER_FORMS, *_BASELINES)
 MODELS: dict[str, type[Model]] = {model.name: model for model in _ALL}
 # With these weights, a model of format 1 predicts what it always did.
-_ADDED_IN_FORMAT_2: dict[str, dict[str, float]] = {
-    "repeat": {"companion_share": 0, "latest_share": 0, "season_fading": 0},
+_ADDED_IN_FORMAT_2: dict[str, dict[str, Any]] = {
+    "repeat": {
+        "companion_share": 0,
+        "latest_share": 0,
+        "season_fading": 0,
+        "completion_exponents": USUAL_EXPONENTS,
+    },
     "tifu": {"compared_in_full": 2**62},
 }
 
@@ -71,7 +77,7 @@ def load(file: File | bytes, device: str = "cpu") -> Model:
             raise HrmError("its calibration is not a curve")
         history = History.from_plain(header.get("history"), folders["history"])
         added = _ADDED_IN_FORMAT_2.get(name, {}) if header["version"] == 1 else {}
-        as_arrays = {key: np.full(1, number, np.float32) for key, number in added.items()}
+        as_arrays = {key: np.array(amounts, np.float32, ndmin=1) for key, amounts in added.items()}
         model.restore(history, folders["weights"] | as_arrays, curve and np.array(curve))
     except HrmError as error:
         raise HrmError(f"the model file is damaged: {error.message}") from error

@@ -2,19 +2,35 @@
 
 An item's score is a product of powers: of its chance before the basket was seen, of how it goes
 with the given items in the whole shop, and of how it goes with them in the user's own baskets.
-The exponents are a conditional logit, fitted once on the second last baskets of three shops.
+The usual exponents were fitted on the second last baskets of three shops; a model may adjust them
+to its own.
 """
+
+from collections.abc import Callable, Iterable
+from math import log
 
 import numpy as np
 
 from hrm.history import History
 from hrm.ragged import Floats, Ints, owners, take_rows
+from hrm.rehearsal import Rehearsal, softmax_slopes
 
-# The more items are given, the less the expectation counts.
-_EXPECTED, _EXPECTED_PER_LOG_SIZE, _LEAST_EXPECTED = 0.77, 0.12, 0.2
-_POPULAR, _POPULAR_FOR_GUESTS = 0.19, 0.6
-_MEAN_LIFT, _BEST_LIFT, _JOINT_LIFT = 0.72, 0.45, 0.42
-_BOUGHT_BEFORE, _OWN_PAIRS, _OWN_SIZES = 0.38, 1.3, 0.6
+_EXPONENTS = {
+    "expected": 0.77,
+    "expected, by the log of the number given": -0.12,
+    "sales": 0.19,
+    "mean lift": 0.72,
+    "best lift": 0.45,
+    "joint lift": 0.42,
+    "bought before": 0.38,
+    "in own baskets with the given": 1.3,
+    "in own baskets of this size": 0.6,
+}
+USUAL_EXPONENTS = np.array(list(_EXPONENTS.values()), np.float32)
+_GUEST_EXPONENTS = np.array([0.6, 0.72, 0.45, 0.42], np.float32)  # of the sales and the lifts
+_MANY_GIVEN = 64
+_FITTED_BASKETS, _MOST_DRAWS = 300, 4  # where baskets are few, each is halved in several ways
+_FITTED_RANKS, _FIRMNESS = 60, 10
 # Each lift is shrunk towards 1 by this many made-up pairs.
 _MEAN_PRIOR, _BEST_PRIOR, _JOINT_PRIOR = 300, 0.3, 2
 _BASKET_DECAY = 0.95
@@ -36,20 +52,52 @@ class Completer:
 
     def for_guest(self, given: Ints) -> Floats:
         """Scores in proportion to the chance of being the next item to go into the basket."""
-        return _amounts(_POPULAR_FOR_GUESTS * self._log_sales + self._log_lifts(given), given)
+        return _amounts(_GUEST_EXPONENTS, self._shop_terms(given), given)
 
-    def for_user(self, given: Ints, user: int, expected: Floats) -> Floats:
+    def for_user(self, given: Ints, user: int, expected: Floats, exponents: Floats) -> Floats:
         """The same for the user at that position, to whom a model gave the scores `expected`."""
-        trust = _EXPECTED - _EXPECTED_PER_LOG_SIZE * np.log(max(len(given), 1))
-        logs = np.log(np.maximum(expected, 1e-30), dtype=np.float32)
-        logs *= max(trust, _LEAST_EXPECTED)
-        logs += _POPULAR * self._log_sales + self._log_lifts(given)
-        items, own_lifts = self._own_log_lifts(given, user)
-        logs[items] += own_lifts
-        return _amounts(logs, given)
+        return _amounts(exponents, self._terms(given, user, expected), given)
 
-    def _log_lifts(self, given: Ints) -> Floats:
-        """The mean, the greatest and the product of the lifts that the given items give."""
+    def fitted_exponents(
+        self, rehearsal: Rehearsal, expected: Callable[[Ints, list[Ints]], Iterable[Floats]]
+    ) -> Floats:
+        """The exponents under which half of an unseen basket best tells the rest.
+
+        `expected` gives a model's scores for some users' positions, and the items given by each.
+        """
+        random, users, halves = np.random.default_rng(0), [], []
+        for row in np.tile(np.flatnonzero(rehearsal.sizes > 1), _MOST_DRAWS)[:_FITTED_BASKETS]:
+            one, other = np.array_split(random.permutation(rehearsal.basket(row)), 2)
+            users.append(rehearsal.users[row])
+            halves.append((np.sort(other), one))
+        if not users:
+            return USUAL_EXPONENTS
+        terms, bought = [], []
+        rows = expected(np.array(users), [given for given, _ in halves])
+        for user, (given, rest), scores in zip(users, halves, rows, strict=True):
+            logs = self._terms(given, user, scores)
+            amounts = _amounts(USUAL_EXPONENTS, logs, given)
+            count = min(_FITTED_RANKS, len(amounts))
+            best = np.argpartition(-amounts, count - 1)[:count]
+            terms.append(np.vstack([logs[:, best], np.where(amounts[best] > 0, 0, -np.inf)]).T)
+            bought.append(np.isin(best, rest))
+        cells, sizes = np.array(terms), np.array([len(rest) for _, rest in halves])
+        choices = cells[:, :, :-1], cells[:, :, -1], np.array(bought), sizes
+        return softmax_slopes(*choices, USUAL_EXPONENTS, _FIRMNESS)
+
+    def _terms(self, given: Ints, user: int, expected: Floats) -> Floats:
+        """A row of logs for each of the exponents."""
+        terms = np.zeros((len(_EXPONENTS), len(expected)), np.float32)
+        terms[0] = np.log(np.maximum(expected, 1e-30))
+        terms[1] = terms[0] * log(min(max(len(given), 1), _MANY_GIVEN))
+        terms[2:6] = self._shop_terms(given)
+        items, *own = self._own_terms(given, user)
+        terms[6, items] = 1
+        terms[7:, items] = own
+        return terms
+
+    def _shop_terms(self, given: Ints) -> Floats:
+        """The sales; and the mean, the greatest and the product of the given items' lifts."""
         mean, best, joint = (np.full_like(self._shares, start) for start in (0, 1, 0))
         unsure = 0.1
         for item in given.tolist():
@@ -62,9 +110,10 @@ class Completer:
             best[others] = np.maximum(best[others], lifts)
             joint -= np.log(by_chance / _JOINT_PRIOR + 1)
             joint[others] += np.log1p(counts / _JOINT_PRIOR)
-        logs: Floats = _MEAN_LIFT * np.log(mean / self._shares + unsure) + _BEST_LIFT * np.log(best)
-        logs += _JOINT_LIFT / max(len(given), 1) ** 0.5 * joint
-        return logs
+        joint /= max(len(given), 1) ** 0.5
+        return np.array(
+            [self._log_sales, np.log(mean / self._shares + unsure), np.log(best), joint]
+        )
 
     def _pairs_of(self, item: int) -> tuple[Ints, Floats]:
         """The items that have shared a basket with this one, and the weight of those baskets."""
@@ -81,7 +130,7 @@ class Completer:
             self._kept += len(others)
         return pairs
 
-    def _own_log_lifts(self, given: Ints, user: int) -> tuple[Ints, Floats]:
+    def _own_terms(self, given: Ints, user: int) -> tuple[Ints, Floats, Floats]:
         """The user's items, raised by past baskets that held the given ones or were as large."""
         history, count = self._history, max(len(given), 1)
         first, last = history.user_starts[user : user + 2]
@@ -100,10 +149,12 @@ class Completer:
         usual = often * np.average(as_large, weights=recency)
         pairs = np.log1p(3 * by_item(alike) / count**0.5)
         size = np.log((by_item(as_large) + 0.3) / (usual + 0.3))
-        return items, _BOUGHT_BEFORE + _OWN_PAIRS * pairs + _OWN_SIZES * size
+        return items, pairs, size
 
 
-def _amounts(logs: Floats, given: Ints) -> Floats:
+def _amounts(exponents: Floats, terms: Floats, given: Ints) -> Floats:
+    logs = np.einsum("t,ti->i", exponents, terms)
     logs[given] = logs.min()  # an item goes best of all with itself
     amounts: Floats = np.exp(logs - logs.max())
+    amounts[given] = 0
     return amounts

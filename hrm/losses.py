@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
+SHOWN_ITEMS = 10  # a usual list of offers
+
 
 @dataclass(frozen=True)
 class Candidates:
@@ -40,13 +42,18 @@ class Candidates:
         return replace(self, rows=rows, items=items, bought=bought)
 
     def balanced_mean(self, losses: Tensor, up_to: float = inf) -> Tensor:
-        """The loss per purchase. Baskets count less with their size, `up_to` one, as in NDCG."""
-        weights = self.sizes.clamp(max=up_to) ** -0.75
+        """The loss per purchase, under the `basket_weights`."""
+        weights = basket_weights(self.sizes, up_to)
         return losses @ weights / (self.sizes @ weights)
 
     def sum_rows(self, listed: Tensor) -> Tensor:
         """Each transition's total of a number given for every listed item."""
         return torch.zeros_like(self.sizes).index_add(0, self.rows, listed)
+
+
+def basket_weights(sizes: Tensor, up_to: float) -> Tensor:
+    """A purchase counts less in a larger basket, as it does in NDCG, `up_to` some size."""
+    return sizes.clamp(max=up_to) ** -0.75
 
 
 def softmax_loss(batch: Candidates, listed: Tensor, pooled: Tensor) -> Tensor:

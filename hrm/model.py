@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 
 from hrm.calibration import PRIOR, fit_curve, on_curve, usual_sizes
-from hrm.completion import Completer
+from hrm.completion import USUAL_EXPONENTS, Completer
 from hrm.cores import own_torch, shared_out
 from hrm.errors import HrmError
 from hrm.history import History, Name
@@ -248,12 +248,15 @@ class Model(Learner, ABC):
                 scores.masked_fill_(torch.from_numpy(~query.allowed).to(scores.device), -1)
             yield rows, scores, totals
 
+    def _completion_exponents(self) -> Floats:
+        return USUAL_EXPONENTS
+
     def _completed(self, scores: Tensor, users: Ints, given: Any) -> Tensor:
         for row, user, items in zip(
             scores.numpy(), users, np.split(given.indices, given.indptr[1:-1]), strict=True
         ):
             if self.heeds_given:
-                row[:] = self._completer.for_user(items, user, row)
+                row[:] = self._completer.for_user(items, user, row, self._completion_exponents())
             row[items] = 0
         return scores
 

@@ -1,20 +1,24 @@
 """The default model: HRM that knows what each user has bought before, and what is in season."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from torch import Tensor
 from torch.linalg import vecdot
 from torch.nn.functional import pad
 
+from hrm.completion import USUAL_EXPONENTS
 from hrm.cores import own_torch
 from hrm.learner import Learner, Progress, part_of
+from hrm.losses import SHOWN_ITEMS
 from hrm.model import Query
-from hrm.ragged import Floats, Ints, owners, take_rows
-from hrm.rehearsal import Rehearsal, likeliest
+from hrm.ragged import Floats, Ints, owners, starts_of, take_rows
+from hrm.rehearsal import Rehearsal, softmax_slopes
 from hrm.repeat_scores import FIXED, Parts, RepeatScores, vector_trust
 from hrm.seasons import fit_seasons
 from hrm.settings import Settings
@@ -22,8 +26,8 @@ from hrm.training import GradientModel, Lessons, Pace
 from hrm.transitions import Transitions
 
 _NETWORK_RATE = 0.03
-_SHOWN_ITEMS = 10  # larger baskets are not weighed down further
-_AMPLE_PURCHASES, _MOST_DECAY = 50_000, 10  # with fewer, the vectors decay more than `l2` says
+_AMPLE_PURCHASES, _MOST_DECAY = 50_000, 40  # with fewer, the vectors decay more than `l2` says
+_BLOCK_ROWS = 32
 _LARGE_SHOP = 2000  # users with two baskets
 _WEIGHED_RANKS, _SCALE_FIRMNESS = 60, 4
 
@@ -33,7 +37,7 @@ class Repeat(RepeatScores):
 
     How far a shop's vectors, biases and companions can be trusted shows only on baskets that they
     were not learnt from. So a copy is trained without some, on which those parts are then scaled,
-    and chances calibrated. A large shop can spare the baskets, and there that copy is the model.
+    and chances and completion fitted. A large shop can spare them: there the copy is the model.
     """
 
     name = "repeat"
@@ -44,13 +48,17 @@ class Repeat(RepeatScores):
         return Settings(dim=64, negatives=negatives, dropout=0.5, l2=0.3, rate=0.015, epochs=6)
 
     def _initial(self, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
+        if name == "completion_exponents":
+            return USUAL_EXPONENTS
         spread = {"item_vectors": 0.05, "hidden_weights": 0.2, "output_weights": 0.05}.get(name, 0)
         mean = ({"popularity_slope": 1, "output_bias": 2} | FIXED).get(name, 0)
         return mean + spread * self._random.standard_normal(shape, np.float32)
 
     def _pace(self, name: str) -> Pace:
         if name.startswith("item"):
-            scarcity = np.clip(_AMPLE_PURCHASES / len(self.history.purchases), 1, _MOST_DECAY)
+            scarcity = np.clip(
+                (_AMPLE_PURCHASES / len(self.history.purchases)) ** 1.5, 1, _MOST_DECAY
+            )
             return Pace(
                 self.settings.rate, min(self.settings.l2 * scarcity, 1 / self.settings.rate)
             )
@@ -74,6 +82,9 @@ class Repeat(RepeatScores):
             super()._learn(part_of(progress, 0.5, 0.5))
             self._rescale(scales)
         self._curve = copy._curve_on(rehearsal)
+        with own_torch():
+            exponents = copy._completer.fitted_exponents(rehearsal, copy._expected)
+        self._set_weights({"completion_exponents": exponents})
 
     @own_torch()
     def _best_scales(self, rehearsal: Rehearsal) -> Floats:
@@ -85,19 +96,25 @@ class Repeat(RepeatScores):
             blocks.append((torch.from_numpy(items), *self._parts(query, items)))
         ranked, *columns = (torch.cat(column).cpu() for column in zip(*blocks, strict=True))
         parts = Parts(*columns)
-        terms = torch.stack([parts.vectors, parts.lifts, parts.bias, parts.own], 2).double()
-        rest = parts.habit + parts.season + parts.popularity
-        weights = (np.minimum(rehearsal.sizes, _SHOWN_ITEMS) / _SHOWN_ITEMS) ** -0.75
-        weights /= np.average(weights, weights=rehearsal.sizes)
-        bought = torch.from_numpy(rehearsal.bought(ranked.numpy()) * weights[:, None])
+        terms = torch.stack([parts.vectors, parts.lifts, parts.bias, parts.own], 2).numpy()
+        rest = (parts.habit + parts.season + parts.popularity).numpy()
+        choices = terms, rest, rehearsal.bought(ranked.numpy()), rehearsal.sizes
+        return softmax_slopes(*choices, np.array([1.0, 1, 1, 0]), _SCALE_FIRMNESS)
 
-        def slopes(scales: Floats) -> tuple[Floats, Floats]:
-            shares = (rest + terms @ torch.from_numpy(scales)).softmax(1)
-            centred = (terms - shares[:, None] @ terms).flatten(0, 1)
-            expected = (shares * bought.sum(1, keepdim=True)).flatten()
-            return (bought.flatten() @ centred).numpy(), (centred.T * expected @ centred).numpy()
-
-        return likeliest(np.array([1.0, 1, 1, 0]), _SCALE_FIRMNESS, slopes)
+    def _expected(self, users: Ints, given: list[Ints]) -> Iterator[Floats]:
+        """Each user's scores, when those items tell of the season. Users may come round again."""
+        cells = (
+            np.ones(sum(map(len, given))),
+            np.concatenate(given),
+            starts_of(np.array([*map(len, given)])),
+        )
+        known = csr_array(cells, (len(users), len(self.history.items)))
+        for rows in np.split(np.arange(len(users)), np.flatnonzero(np.diff(users) <= 0) + 1):
+            scorer = self._scorer(
+                Query(users[rows], self.history.of_users(users[rows]), given=known[rows])
+            )
+            for start in range(0, len(rows), _BLOCK_ROWS):
+                yield from scorer(start, min(start + _BLOCK_ROWS, len(rows))).cpu().numpy()
 
     @own_torch()
     def _rescale(self, scales: Floats) -> None:
@@ -125,7 +142,7 @@ class Repeat(RepeatScores):
             periods = self._periods[take_rows(history.user_starts, users)[0]]
             share = len(users) / len(history.users)
             data = Transitions(history.of_users(users), self._features, periods, share)
-        for name in ("season_lifts", *FIXED):
+        for name in ("season_lifts", "completion_exponents", *FIXED):
             self.weights[name].requires_grad_(False)
 
         def epoch() -> Ints:
@@ -166,4 +183,4 @@ class Repeat(RepeatScores):
         listed = listed + offsets.index_select(0, batch.items) + season
         pooled = torch.addmm(offsets[batch.pool], hybrid, pool.T)
         pooled = pooled + (periods @ lifts[batch.pool].T).log()
-        return batch.balanced_mean(self._row_losses(batch, listed, pooled), _SHOWN_ITEMS)
+        return batch.balanced_mean(self._row_losses(batch, listed, pooled), SHOWN_ITEMS)

@@ -11,11 +11,12 @@ from torch.linalg import vecdot
 from torch.nn.functional import embedding_bag, linear
 
 from hrm.companions import companion_lifts
+from hrm.completion import USUAL_EXPONENTS
 from hrm.cores import own_torch
 from hrm.features import Features, Pasts, feature_count
 from hrm.history import History, Name
 from hrm.model import Query, Scorer
-from hrm.ragged import Ints, owners, starts_of
+from hrm.ragged import Floats, Ints, owners, starts_of
 from hrm.ranking import Products, exponentials
 from hrm.seasons import PERIODS, next_periods, period_edges, periods_given
 from hrm.training import GradientModel
@@ -95,6 +96,7 @@ class RepeatScores(GradientModel):
             "output_weights": (_HIDDEN,),
             "output_bias": (1,),
             "season_lifts": (items, PERIODS),
+            "completion_exponents": USUAL_EXPONENTS.shape,
         } | dict.fromkeys(FIXED, (1,))
 
     def _attach(self, history: History) -> None:
@@ -105,6 +107,9 @@ class RepeatScores(GradientModel):
     def _companions(self) -> tuple[Ints, Tensor]:
         items, lifts = companion_lifts(self.history)
         return items, torch.from_numpy(lifts)
+
+    def _completion_exponents(self) -> Floats:
+        return self._array("completion_exponents")
 
     def _habit_scores(self, features: Tensor) -> Tensor:
         """What having bought an item adds. Untrained, it follows the count, like `personal`."""

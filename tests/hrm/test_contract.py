@@ -122,3 +122,69 @@ def test_the_callers_mode_changes_nothing(model, mode):
         assert inside.recommend("u3") == loaded.recommend("u3")
     assert saved(inside) == saved(model)
     assert inside.recommend("u3") == loaded.recommend("u3") == model.recommend("u3")
+
+
+def test_allow_and_forbid_only_filter_the_ranking(model):
+    allow, forbid = [f"p{number}" for number in range(0, 30, 2)] + ["unheard of"], ["p2", "p4"]
+    every = model.recommend_all(4, new=True, allow=allow, forbid=forbid)
+    blocks = np.vstack([block for _, block in model.probability_blocks(new=True, allow=allow)])
+    for user in (0, 17, 40):
+        ranking = model.recommend(HISTORY.users[user], 100, new=True)
+        allowed = {item: share for item, share in ranking if item in allow}
+        expected = [share for item, share in allowed.items() if item not in forbid][:4]
+        assert every.probabilities[user] == pytest.approx(expected, rel=1e-4)
+        given = {HISTORY.items[i]: blocks[user, i] for i in np.flatnonzero(blocks[user] >= 0)}
+        assert given == pytest.approx(allowed, rel=1e-4)
+    assert model.recommend("u3", allow=[]) == []
+
+
+@pytest.mark.parametrize("user", ["u3", None])
+def test_completion_shares_out_the_other_items(model, user):
+    rest = dict(model.complete(["p0", "p7", "unheard of"], user, 1000))
+    assert rest.keys() == set(HISTORY.items) - {"p0", "p7"}
+    assert sum(rest.values()) == pytest.approx(1, abs=1e-5)
+    assert list(rest.values()) == sorted(rest.values(), reverse=True)
+    offered = model.complete(["p0", "p7"], user, allow=["p0", "p1", "p2"], forbid=["p2"])
+    assert offered == [("p1", pytest.approx(rest["p1"]))]
+    assert model.complete(HISTORY.items, user) == []
+    assert len(model.complete([], user)) == 5
+
+
+def test_chances_rise_with_probabilities_and_are_stored(model):
+    model = hrm.load(saved(model))
+    users, probabilities = np.zeros(40, np.int64), np.geomspace(1e-6, 1, 40)
+    chances = model.chances(users, probabilities)
+    assert 0 < chances[0] < chances[-1] < 1
+    assert (np.diff(chances) >= 0).all()
+    assert (copy := hrm.load(saved(model))).is_calibrated
+    assert np.array_equal(copy.chances(users, probabilities), chances)
+
+
+def longer(model):
+    later = {"newcomer": [["p3", "mango"], ["mango"]], "u3": [["p5", "mango"]]}
+    times = None if model.history.times is None else {"newcomer": [90, 91], "u3": [90]}
+    return model.history.extended(History.from_baskets(later, times))
+
+
+def test_an_update_takes_in_new_users_and_items(model):
+    copy = hrm.load(saved(model)).update(history := longer(model))
+    assert copy.history is history
+    assert hrm.load(saved(copy)).recommend("newcomer") == copy.recommend("newcomer")
+    assert saved(hrm.load(saved(model)).update(history)) == saved(copy)
+    if "item_vectors" in copy.weights:
+        assert copy.weights["item_vectors"][history.item_index["mango"]].any()
+
+
+def test_a_model_follows_a_longer_history_or_says_why_not(model):
+    before = saved(model)
+    if model.has_user_vectors:
+        with pytest.raises(HrmError, match="a vector for each user"):
+            model.following(longer(model))
+        return
+    follower = model.following(longer(model))
+    assert saved(model) == before
+    assert follower.probabilities("newcomer").sum() == pytest.approx(1)
+    if model.name in ("repeat", "personal", "tifu"):
+        assert follower.probabilities("newcomer")[-1] > 2 * follower.probabilities("u5")[-1]
+    if not model.losses:
+        assert follower.recommend("u3") == twin(model).fit(longer(model)).recommend("u3")

@@ -9,7 +9,7 @@ from shops import habitual, weekly
 import hrm
 import vsop
 from hrm import History, HrmError
-from hrm.metrics import margin, user_metrics
+from hrm.metrics import is_among, margin, user_metrics
 
 
 def test_metrics_worked_by_hand():
@@ -111,3 +111,68 @@ def test_the_default_model_beats_personal_on_real_data(shared_data):
     history = History.from_baskets(dict(list(shop.items())[::14]))
     repeat, personal = hrm.evaluate(history, "repeat")
     assert repeat.f1 > personal.f1 + repeat.f1_gain_ci
+
+
+TIMED = {
+    "ann": {1: "ab", 2: "b", 5: "bcz", 9: "a"},
+    "bob": {3: "c", 4: "bc", 6: "c"},
+    "gone": {1: "b"},
+    "late": {7: "aaa", 8: "a"},
+}
+
+
+def timed(shop):
+    baskets = {user: [list(basket) for basket in own.values()] for user, own in shop.items()}
+    return History.from_baskets(baskets, {user: list(own) for user, own in shop.items()})
+
+
+def test_a_cut_hides_everyones_future():
+    split = hrm.hold_out(timed(TIMED), cut=5)
+    assert split.train.users == ("ann", "bob", "gone")
+    assert split.train.times.max() == 4
+    assert (split.users.tolist(), split.sizes.tolist()) == ([0, 1], [3, 1])
+    # Trained on b 4, c 2, a 1 times: personal offers ann b a, and bob c b.
+    (result,) = hrm.evaluate(timed(TIMED), [], cut=5, at=2)
+    assert (result.users, result.recall) == (2, pytest.approx((1 / 3 + 1) / 2))
+
+
+def test_the_task_new_counts_only_new_items():
+    # Only ann bought any: c, which is all that is left to offer her, and the unknown z.
+    (result,) = hrm.evaluate(timed(TIMED), [], cut=5, task="new", at=1)
+    assert (result.users, result.precision, result.recall, result.repeat_hits) == (1, 1, 0.5, 0)
+
+
+def test_half_of_each_basket_is_given_at_random():
+    whole = hrm.hold_out(History.from_baskets({u: [[*"abcde"], [*"abcdz"]] for u in range(300)}))
+    split = whole.half_given(0)
+    assert set(split.sizes) == {3}
+    held = np.zeros((300, 5), int)
+    held[split.rows, split.items] = 1
+    assert ((held + split.given.toarray()) == [1, 1, 1, 1, 0]).all()
+    assert split.given.toarray().mean(0)[:4] == pytest.approx([0.4] * 4, abs=0.09)
+    assert set(split.given.sum(1)) == {1, 2}  # the unknown z is given too, sometimes
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"cut": 99}, "no user has baskets after the cut"),
+        ({"cut": 0}, "no user has baskets before the cut"),
+        ({"cut": 9, "task": "new"}, "new to its user"),
+        ({"cut": 9, "task": "complete"}, "two items"),
+        ({"task": "rest"}, "no task"),
+    ],
+)
+def test_an_empty_test_is_refused(options, message):
+    with pytest.raises(HrmError, match=message):
+        hrm.evaluate(timed(TIMED), [], **options)
+
+
+@pytest.mark.parametrize("name", ["repeat", "mc"])
+def test_chances_match_baskets_that_were_not_trained_on(name):
+    split = hrm.hold_out(History.from_baskets(habitual(700, 200)))
+    model = hrm.create(name, dim=16, epochs=4).fit(split.train)
+    items, probabilities = (column[split.users] for column in model.recommend_all(4))
+    chances = model.chances(np.repeat(split.users, 4), probabilities.ravel())
+    bought = is_among(split.rows, split.items, items).mean()
+    assert chances.mean() == pytest.approx(bought, rel=0.2, abs=0.01)

@@ -58,6 +58,13 @@ def test_a_file_of_format_1_still_predicts_the_same():
     assert model.probabilities("ann") == pytest.approx([0.4877, 0.2989, 0.2134], abs=1e-4)
 
 
+def test_a_tifu_of_format_1_still_compares_all_users():
+    hrm.create("tifu").fit(History.from_baskets(SHOP)).save(file := io.BytesIO())
+    contents = members(with_header(file.getvalue(), version=1))
+    del contents["weights/compared_in_full.npy"]
+    assert hrm.load(packed(contents)).weights["compared_in_full"] > 1e18
+
+
 def test_a_later_format_asks_for_an_upgrade(data):
     with pytest.raises(HrmError, match="later release"):
         hrm.load(with_header(data, version=3))
@@ -70,6 +77,7 @@ def test_wrong_contents_are_refused(data, model):
         data[:-30],
         packed(members(data), zipfile.ZIP_DEFLATED),
         with_header(data, model="maxmax"),
+        with_header(data, calibration=[1.0]),
         with_header(data, model=["repeat"]),
         with_header(data, settings=settings | {"dim": 4096}),
         with_header(data, settings=settings | {"device": "cuda"}),

@@ -11,10 +11,7 @@ from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.limits import MAX_RANKED_TERMS
 from vsop.results.table import Chart, Table
-from vsop.workspace.models import Progress, User, current_model, required
-from vsop.workspace.models import loss_curve as loss_curve
-from vsop.workspace.models import train_hrm as train_hrm
-from vsop.workspace.models import using_hrm as using_hrm
+from vsop.workspace.models import Progress, User, current_model, required, using_hrm
 from vsop.workspace.offers import Money, priced_items, within_budget
 
 if TYPE_CHECKING:
