@@ -73,7 +73,7 @@ def test_a_pasted_transcript_loses_its_prompts_and_its_output(terminal):
 
 def test_the_status_bar_has_the_state_or_the_usage(terminal):
     terminal.wait(lambda: " nodes | " in terminal.text and "no model" in terminal.text)
-    terminal.see("plot ", "plot [/digits] [/bdd] F")
+    terminal.see("plot ", "plot [/digits] [/bdd] [/graph] F")
     terminal.see("a into ", 'into "FILE": Writes')
     terminal.clear()
 
@@ -98,8 +98,8 @@ def test_ctrl_c_stops_a_statement_and_undoes_it(terminal):
 
 
 def test_a_lesson_at_the_prompt(terminal):
-    terminal.run("learn 1", "Exercise 1 of 3")
-    terminal.wait(lambda: "lesson 1, exercise 1 of 3" in terminal.text)
+    terminal.run("learn 1", "Exercise 1 of 4")
+    terminal.wait(lambda: "lesson 1, exercise 1 of 4" in terminal.text)
     terminal.run("coffee + sugar tea", "Right.")
     terminal.run("learn stop", "your own workspace is back")
 
