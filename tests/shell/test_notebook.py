@@ -14,7 +14,7 @@ MORE = {
     "error": "%%vsop\nF = 1\nF / 0",
     "markup": "%%vsop\nF = '<b>x</b>' + '$1'\nF\nbest 2 from F",
     "braces": "a = 5\nterm = %vsop {a}\nprint(list(term))\nterm",
-    "frame": 'import pandas\ndf = pandas.DataFrame({"k": ["p", "p"]})\n%vsop load table "df"\n%vsop _',
+    "frame": 'import pandas\nd = pandas.DataFrame({"k": ["p"] * 2})\n%vsop T = load table "d"; T',
     "large": "%%vsop\nB",
     "lesson": "%%vsop\nlearn 2\nb c\nlearn stop",
 }

@@ -14,7 +14,7 @@ from vsop.errors import VsopError, suggestion
 from vsop.limits import MAX_FILE_BYTES
 from vsop.results.writing import check_name
 
-_CHUNK_BYTES = 32 << 20  # read at a time, so that Ctrl-C is heard
+_CHUNK_BYTES = 32 << 20  # unpacked at a time, so that Ctrl-C is heard; a plain file reads faster
 _ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # in order of trust; UTF-16 needs its byte order mark
 
 BAD_BYTE = "\uffff"
@@ -53,7 +53,7 @@ def read_bytes(path: str | Path) -> bytes:
     """The content of a file, unpacked if it is gzip, and no more than `MAX_FILE_BYTES`."""
     with reading(path) as stream:
         check_size(path, size := os.fstat(stream.fileno()).st_size)
-        content = _read_all(path, stream, min(size + (1 << 16), _CHUNK_BYTES))
+        content = _read_all(path, stream, min(size + (1 << 16), 8 * _CHUNK_BYTES))
     return _unpack(path, content) if content.startswith(b"\x1f\x8b") else content
 
 

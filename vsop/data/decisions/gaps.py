@@ -31,6 +31,7 @@ def without_gaps(column: Column, report: Report, is_key: bool = False) -> Column
     """
     marks = list(filter(_is_mark, filterfalse(str.isdigit, column.values)))
     others = [value for value in column.values[:1000] if value not in marks] if marks else []
+    marks = [mark for mark in marks if is_key or mark.casefold() != "none"]  # it may mean 0
     has_digits = (any(map(str.isdigit, value if is_key else value[:2])) for value in others)
     if not others or not all(has_digits):
         are_codes = bool(others) and all(len(value) == 2 and value.isupper() for value in others)

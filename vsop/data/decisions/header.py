@@ -58,7 +58,7 @@ def votes(row: Sequence[str], below: Sample) -> Counter[str]:
 def table_start(grid: Grid, report: Report) -> int:
     """The first row below any titles: the header, if there is one."""
     options, rows = report.options, grid.head(SAMPLE_ROWS)
-    if options.skip is not None:
+    if options.skip is not None or (options.header and options.exact):
         return 0
     width = usual_width(list(map(len, rows)))
     filled = [{place for place, cell in enumerate(row) if cell} for row in rows]
@@ -84,11 +84,9 @@ def table_start(grid: Grid, report: Report) -> int:
         if is_set_off and used <= filled[index] and not any(map(FIGURE.fullmatch, rows[index])):
             start = index if found["word"] or found["new"] else start
             break
-    decision = f"titles end above {grid.place(start)}"
-    is_guessed = start and report.guess(
-        decision, "no row above fills the columns", "skip 0", aloud=False
-    )
-    return start if is_guessed else 0
+    if start:
+        report.settle(f"titles end above {grid.place(start)}", "they fill fewer columns", "skip 0")
+    return start
 
 
 def is_header(grid: Grid, path: str, report: Report, are_texts: bool) -> bool:
@@ -104,10 +102,14 @@ def is_header(grid: Grid, path: str, report: Report, are_texts: bool) -> bool:
     found, filled = votes(row, below), sum(map(bool, row))
     words = max((cell.lower().split() for cell in row), key=len) if are_texts else []
     others = {word for other in below for cell in other for word in cell.lower().split()}
-    is_text = len(words) > 2 or (len(words) == 2 and not others.isdisjoint(words))
+    is_phrase = len(words) == 2 and (path.endswith(".txt") or not others.isdisjoint(words))
+    is_question = path.endswith(("csv", "xlsx")) and words[-1:] and words[-1].endswith("?")
+    is_text = (len(words) > 2 or is_phrase) and not is_question
     counts_up = len(row) > 2 and row == list(map(str, range(len(row))))  # as pandas names columns
     is_clear = is_text or 2 * found["alike"] > filled
-    has_data = any(cell[:1].isdigit() or " " in cell for cell in row)
+    years = ("19", "20")
+    names = [cell for cell in row if not (len(cell) == 4 and cell.startswith(years))]
+    has_data = any(cell[:1].isdigit() or " " in cell for cell in names)
     is_alike = found["alike"] > found["new"] and (is_clear or has_data)
     if not found["word"] and not counts_up and (is_text or is_alike):
         if not is_clear:

@@ -41,7 +41,7 @@ def is_id(sheet: Sheet, position: int, column: Column, numbers: Floats | None) -
         evidence = "it comes first and has no name"
     elif _KEY.search(name) and len(column.counts) > max(len(sheet) / 2, 0 if is_own else 20):
         evidence = "its name says so, and most rows have their own"
-    elif is_own and are_whole and name.casefold().endswith(_KEY_ENDINGS):
+    elif is_own and are_whole and len(sheet) > MOST_PLAIN_NUMBERS and _may_be_key(name.casefold()):
         evidence = "its name suggests it, and each row has its own number"
     elif not position and is_own and numbers is not None and _counts_rows(column, numbers):
         evidence = "it counts the rows"
@@ -51,6 +51,10 @@ def is_id(sheet: Sheet, position: int, column: Column, numbers: Floats | None) -
     if is_taken := sheet.report.guess(f"took {quoted(name)} for an id", evidence, clause):
         sheet.report.readings[name] = "id"
     return is_taken
+
+
+def _may_be_key(name: str) -> bool:
+    return name.endswith(_KEY_ENDINGS) and not name.endswith(("paid", "bid", "acid", "valid"))
 
 
 def _counts_rows(column: Column, numbers: Floats) -> bool:

@@ -62,6 +62,10 @@ def are_lists(column: Column, is_alone: bool, path: str, report: Report) -> bool
     parts = [part.strip() for cell in sample for part in cell.split(mark)]
     # The parts of lists come again in other lists; those of a name such as "Rice, brown" seldom do.
     is_common = 2 * sum(mark in cell for cell in sample) > len(sample)
-    if not is_alone or not (is_common or 3 * len(set(parts)) < 2 * len(parts)):
+    do_recur = 3 * len(set(parts)) < 2 * len(parts)
+    if not is_alone or not (is_common or do_recur):
         return False
+    if column.name and not do_recur and {*parts}.isdisjoint(sample):
+        question = f"{quoted(max(sample, key=len))} in {path} could be one item or several"
+        report.doubt(question, f'add inner "{mark}" or inner "none"')
     return report.guess(decision, f'each basket has one, with "{mark}" in it', 'inner "none"')

@@ -53,7 +53,7 @@ def _of_table(sample: bytes, suffix: str, rows: Rows, report: Report) -> tuple[s
         elif separator == " " or (rows == "texts" and not is_csv):  # these may be words
             has_header = width in (widths[0], widths[0] + 1) and len(set(widths[1:])) == 1
             share = share / 2 if has_header or (rows != "texts" and width == widths[0]) else 0
-        elif report.options.exact and widths[0] == 1 and not shows_names:
+        elif report.options.exact and report.options.header and widths[0] == 1:
             share = 0
         return shows_names, share, report.options.exact and separator == ","
 

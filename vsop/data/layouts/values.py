@@ -104,7 +104,7 @@ def _in_ranges(
     names, moves = ranges.names(), range_positions(ranges, numbers)
     moves[np.isnan(numbers)] = len(names) + np.arange(len(words))
     column = column.regroup(names + words, moves)
-    if any(words):
+    if "none" in map(str.casefold, words) or any(words):
         first = int(column.holds([False] * len(names) + list(map(bool, words))).argmax())
         sheet.report.note(
             f"column {quoted(column.name)} holds numbers, but also {listed([*filter(None, words)])}"
@@ -117,13 +117,15 @@ def _rising(sheet: Sheet, column: Column, numbers: Floats) -> Column:
     """Few numbers, rising and spelt as in earlier files. 1,5 is 1.5 unless commas part cells."""
     values, name = column.values, column.name
     if not sheet.options.exact:
-        keeps_commas = sheet.frame.separator == "," and not sheet.options.decimal
+        keeps_commas = (
+            sheet.frame.separator == ","
+            and not sheet.options.decimal
+            and any("," in value[-3:] for value in values)
+        )
         known = (item[len(name) + 1 :] for item in sheet.options.known_columns.get(name, ()))
         earlier = {value_key(value): value for value in known}
         values = [
-            value
-            if value.strip("-+0123456789.,' ") or (keeps_commas and "," in value[-3:])
-            else plain_id(text or "")
+            value if value.strip("-+0123456789.,' ") or keeps_commas else plain_id(text or "")
             for value, text in zip(values, plain_numbers(sheet, column), strict=True)
         ]
         if len(set(map(value_key, values))) == len(values):
