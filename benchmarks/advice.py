@@ -12,8 +12,8 @@ that both judges reject may each have two columns changed.
 - The *ceiling* is the share of records with any valid and plausible result, by brute force. It
   sees the judges, so on a small data set it is mostly their noise.
 - `--dice` adds DiCE's random method, which takes some minutes. It gets a class-balanced logistic
-  model of the same half, and a threshold of 0.75. Of up to five counterfactuals, the one of
-  highest score with at most two changes counts.
+  model of the same half, a threshold of 0.75 and 200 samples. Of up to five counterfactuals, the
+  one of highest score with at most two changes counts.
 
 Where one class is rarer the verdicts depend on how the judges weigh the classes, so both ways are
 shown. Seeds 0 to 9 are for the report: try out a change with `--first-seed 100`.

@@ -1,8 +1,8 @@
 """Generates the example data: `python examples/make_shop.py [FOLDER]`.
 
-Nothing in it is real. The shop's customers have habits for a model to find, and the loans and
-the subscribers follow known rules with noise. Only `random()` is drawn on, since its sequence for a seed is the same in
-every Python release.
+Nothing in it is real. The shop's customers have habits for a model to find, and the loans and the
+subscribers follow known rules with noise. Only `random()` is drawn on, since its sequence for a
+seed is the same in every Python release.
 """
 
 import csv

@@ -116,16 +116,13 @@ class Moves:
         filled = np.unique(self._slots[self._numbered(self._held)])
         emptiable = filled[(marks[filled] & COLUMN) == 0]
         slots, items = np.r_[self._slots[addable], emptiable], np.r_[addable, 0 * emptiable]
-        options = _lists(slots, items, count, -weights[items])
+        starts = np.r_[0, np.bincount(slots, minlength=count).cumsum()].astype(np.int32)
+        options = Lists(starts, items[np.lexsort((-weights[items], slots))].astype(np.int32))
         is_helpful = (weights[addable] > 0) | (prices[addable] < 0)
         helpful = addable[is_helpful & ((marks[self._slots[addable]] & COLUMN) == 0)]
         by_gain = self._slots[helpful[np.argsort(-weights[helpful], kind="stable")]]
         open_slots = np.array(list(dict.fromkeys(by_gain.tolist())), np.int32)
 
-        company = Lists(np.zeros(count + 1, np.int32), np.empty(0, np.int32))
-        if held_words := self._numbered(words & self._held):
-            pairs = self._score.company([self._names[number] for number in held_words]).tocoo()
-            company = _lists(np.array(held_words)[pairs.row], pairs.col, count, pairs.col)
         clashes = self._score.clashes
         clash_starts = clashes.indptr.take(np.arange(2 * count + 1), mode="clip")
         edit_burden = (most_edits + 1) * (int(places.max()) + 2)
@@ -142,7 +139,7 @@ class Moves:
                 open_slots,
                 options,
                 Lists(clash_starts.astype(np.int32), clashes.indices.astype(np.int32)),
-                company,
+                self._company(self._numbered(words & self._held), helpful),
                 fit.covariance.ravel(),
                 len(fit.covariance),
                 variances,
@@ -150,6 +147,16 @@ class Moves:
                 edit_burden * (most_edits + 1),
             )
         )
+
+    def _company(self, words: list[int], helpful: Any) -> Lists:
+        """For each of some rising words, the rising helpful items that go with it."""
+        sizes, members = np.zeros(len(self._names) + 1, np.int32), np.empty(0, np.int32)
+        if words:
+            pairs = self._score.company([self._names[word] for word in words], helpful)
+            pairs.sort_indices()
+            sizes[1:][words] = np.diff(pairs.indptr)
+            members = helpful.astype(np.int32)[pairs.indices]
+        return Lists(sizes.cumsum(dtype=np.int32), members)
 
     def _may_add(self, name: str) -> bool:
         column = column_of(self._universe, name)
@@ -198,12 +205,6 @@ class Moves:
         counted = prices if named is None else efforts
         counted[list(multiples)] = list(map(float, multiples.values()))
         return prices, efforts, math.inf if budget is None else float(scaled)
-
-
-def _lists(keys: Any, members: Any, count: int, ranks: Any) -> Lists:
-    """For each key below `count`, its members by rising rank."""
-    starts = np.r_[0, np.bincount(keys, minlength=count).cumsum()]
-    return Lists(starts.astype(np.int32), members[np.lexsort((ranks, keys))].astype(np.int32))
 
 
 def _unpriced(universe: Universe, name: str) -> VsopError:

@@ -31,6 +31,7 @@ STANDARD_ERRORS = 3  # by which the AUC must beat chance
 # Coefficients are multiples of this. So their sums are exact in any order, and items that always
 # occur together tie.
 _GRAIN = 2.0**-30
+_PAIRS_AT_ONCE = 1 << 22
 _REMEMBERED_PAIRS = 2
 _fitted: WeakKeyDictionary[Universe, dict[str, list[tuple[Root, Root, Score]]]] = (
     WeakKeyDictionary()
@@ -130,12 +131,17 @@ class Score:
         """How many wanted records hold an item, and how many others."""
         return self._holders.get(name, (0, 0))
 
-    def company(self, words: Sequence[str]) -> Any:
-        """A sparse matrix: for each word, the `items` that enough wanted texts have beside it."""
+    def company(self, words: Sequence[str], candidates: NDArray[np.int64]) -> Any:
+        """A sparse matrix: for each word, the candidates that enough wanted texts have beside it.
+
+        Candidates are numbers of `items`, and the matrix has a column for each.
+        """
         if self._texts is None:
-            return sparse.csr_array((len(words), len(self.items)), dtype=bool)
+            return sparse.csr_array((len(words), len(candidates)), dtype=bool)
         numbers, by_word, texts = self._texts
-        return by_word[[numbers.get(word, 0) for word in words]] @ texts >= LEAST_COMPANY
+        rows, texts = np.array([numbers.get(word, 0) for word in words]), texts[:, candidates]
+        blocks = np.array_split(rows, len(words) * len(candidates) // _PAIRS_AT_ONCE + 1)
+        return sparse.vstack([by_word[block] @ texts >= LEAST_COMPANY for block in blocks], "csr")
 
 
 def _centred(covariance: Floats, groups: Any, holders: Any, records: int) -> Floats:

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 
 import cython
 
-if not cython.compiled:
+if cython.compiled:
+    from cython.cimports.libc.math import sqrt
+else:
+    from math import sqrt
+
     from vsop.kernel.near.choices import Choices, Lists
-    from vsop.kernel.store.buffers import Ints
+    from vsop.kernel.store.buffers import Floats, Ints
 
 
 class Draft:
@@ -21,6 +25,8 @@ class Draft:
         barred_for: By edit, the last record in which it would clash with what cannot move.
         invited_for: By word, the last record with a word that keeps it company.
         adds: The additions that are left; likewise `deletions`, and `spare_words` to delete.
+        with_record: By item, the covariance of its weight with the record's score.
+        worst_add: The lowest covariance of any addition with that score; likewise `worst_deletion`.
     """
 
     def __init__(self, choices: Choices) -> None:
@@ -31,6 +37,7 @@ class Draft:
         self.settled = Ints(choices.count)
         self.barred_for = Ints(2 * choices.count)
         self.invited_for = Ints(choices.count)
+        self.with_record = Floats(choices.count)
         self.serial = self.length = 0
 
     def begin(self, record: Sequence[int], adds: cython.int, deletions: cython.int) -> int:
@@ -42,6 +49,7 @@ class Draft:
         for at in range(self.edits.size):
             item = self.edits.data[at] // 2
             slot = choices.slots.data[item]
+            self.with_record.data[item] = 0
             self.holds.data[item] = self.current.data[slot] = self.settled.data[slot] = 0
         self.edits.size = 0
         self.serial += 1
@@ -67,8 +75,31 @@ class Draft:
         self.adds = adds
         self.spare_words = words // 2
         self.deletions = min(deletions, self.length - words + self.spare_words)
-        # The variance of the intercept plus the record's weights.
-        self.record_variance = choices.covariance(0, 0) + self.variance_from(0, self.length)
+        return self.measure_record()
+
+    def measure_record(self) -> int:
+        """Finds the variance of the record's score, and how each weight varies with that score."""
+        choices: Choices = self.choices
+        with_record: cython.p_double = self.with_record.data
+        other: cython.int
+        at: cython.Py_ssize_t
+        for other in range(choices.covarying):
+            with_record[other] = choices.covariance(0, other)
+        for at in range(self.length):
+            item: cython.int = self.edits.data[at] // 2
+            if item >= choices.covarying:
+                with_record[item] = choices.covariance(item, item)
+                continue
+            for other in range(choices.covarying):
+                with_record[other] += choices.covariances.data[item * choices.covarying + other]
+        self.record_variance = with_record[0]
+        self.worst_add = self.worst_deletion = 0
+        for at in range(self.length):
+            item = self.edits.data[at] // 2
+            self.record_variance += with_record[item]
+            self.worst_deletion = min(self.worst_deletion, -with_record[item])
+        for other in range(1, choices.covarying):
+            self.worst_add = min(self.worst_add, with_record[other])
         return 0
 
     def stamp(self, lists: Lists, key: cython.int, stamps: Ints) -> int:
@@ -148,28 +179,36 @@ class Draft:
                     return True
         return False
 
-    def variance_from(self, start: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> float:
-        """What some edits add to the variance: Var(S ± w) = Var(S) + Var(w) ± 2 Cov(S, w)."""
+    def shift(self) -> float:
+        """The covariance of the moves' gain with the record's score."""
         total: cython.double = 0
-        index: cython.Py_ssize_t
         at: cython.Py_ssize_t
-        for index in range(start, stop):
-            item: cython.int = self.edits.data[index] // 2
-            with_sum: cython.double = self.choices.covariance(item, 0)
-            # A later item varies only with itself, and is in the sum just if it is being deleted.
-            if item >= self.choices.covarying:
-                with_sum = self.choices.covariance(item, item) * (self.edits.data[index] & 1)
-            else:
-                for at in range(index):
-                    earlier: cython.int = self.edits.data[at]
-                    with_sum += _sign(earlier) * self.choices.covariance(item, earlier // 2)
-            total += self.choices.covariance(item, item)
-            total += 2 * _sign(self.edits.data[index]) * with_sum
+        for at in range(self.length, self.edits.size):
+            total += _sign(self.edits.data[at]) * self.with_record.data[self.edits.data[at] // 2]
         return total
 
     def variance(self) -> float:
-        """The square of the standard error of the draft's score."""
-        return max(0.0, self.record_variance + self.variance_from(self.length, self.edits.size))
+        """Of the draft's score, which is the record's plus a gain: Var R + 2 Cov(R, G) + Var G."""
+        total: cython.double = self.record_variance + 2 * self.shift()
+        index: cython.Py_ssize_t
+        at: cython.Py_ssize_t
+        for index in range(self.length, self.edits.size):
+            for at in range(self.length, self.edits.size):
+                first: cython.int = self.edits.data[index]
+                second: cython.int = self.edits.data[at]
+                covariance: cython.double = self.choices.covariance(first // 2, second // 2)
+                total += _sign(first) * _sign(second) * covariance
+        return total
+
+    def least_error(self, moves: cython.int) -> float:
+        """At most the standard error of the draft after up to so many more moves.
+
+        By Cauchy and Schwarz, SE(R + G) is at least Cov(R, R + G) / SE(R), a sum over the edits.
+        """
+        covariance: cython.double = self.record_variance + self.shift()
+        covariance += min(moves, self.adds) * self.worst_add
+        covariance += min(moves, self.deletions) * self.worst_deletion
+        return covariance / sqrt(self.record_variance) if covariance > 0 else 0.0
 
 
 @cython.cfunc

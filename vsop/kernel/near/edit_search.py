@@ -341,12 +341,13 @@ class _Search:
         if burden + moves * self.least_burden > self.worst_burden:
             moves = cython.cast(cython.int, (self.worst_burden - burden) / self.least_burden)
         best: cython.double = gain + self.outlook(first, moves, spare)
-        if best < self.needed:
+        needed: cython.double = self.needed + self.draft.least_error(moves)
+        if best < needed:
             return True
         if self.beats_worst(best, burden + moves * self.least_burden):
             return False
         # With all those moves it could only tie on burden and lose on gain. Would fewer reach?
-        return not moves or gain + self.outlook(first, moves - 1, spare) < self.needed
+        return not moves or gain + self.outlook(first, moves - 1, spare) < needed
 
     @cython.cfunc
     @cython.exceptval(check=False)
