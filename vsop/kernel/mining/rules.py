@@ -17,14 +17,20 @@ import cython
 from vsop.kernel.mining.rule_measures import FALLING, MEASURES
 
 if cython.compiled:
+    from cython.cimports.vsop.kernel.mining.pairs import Pairs
+    from cython.cimports.vsop.kernel.mining.row_order import falling_order
     from cython.cimports.vsop.kernel.mining.rule_measures import RuleMeasures
+    from cython.cimports.vsop.kernel.mining.rule_rows import RuleRows
     from cython.cimports.vsop.kernel.mining.set_tree import SetTree
     from cython.cimports.vsop.kernel.mining.top_rows import Shortlist
     from cython.cimports.vsop.kernel.store.buffers import Floats, Ints
     from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.store.store import LEAF, Store
 else:
+    from vsop.kernel.mining.pairs import Pairs
+    from vsop.kernel.mining.row_order import falling_order
     from vsop.kernel.mining.rule_measures import RuleMeasures
+    from vsop.kernel.mining.rule_rows import RuleRows
     from vsop.kernel.mining.set_tree import SetTree
     from vsop.kernel.mining.top_rows import Shortlist
     from vsop.kernel.store.buffers import Floats, Ints
@@ -115,10 +121,6 @@ class _RuleSearch:
     worst_score: cython.double
     worst_confidence: cython.double
     worst_rank: cython.int
-    # For listing them.
-    label_at: list[Any]  # by level, from the top one
-    sides: list[tuple[Any, ...]]
-    side_place: Ints  # by pattern: its place in `sides`, or 0
 
     def __init__(self, store: Store, patterns: int) -> None:
         self.store = store
@@ -360,50 +362,22 @@ class _RuleSearch:
     @cython.cfunc
     @cython.exceptval(check=False)
     def kept_integer(self, place: cython.Py_ssize_t, column: cython.int) -> cython.int:
-        return cython.cast(cython.int, self.kept.cell(place, column))
+        return cython.cast(cython.int, self.kept.cells.data[place * self.kept.width + column])
 
     def listed(self, labels: Any, kinds: list[int]) -> list[tuple[Any, ...]]:
         """The rules that were kept, best first."""
-        self.kept.sort(self.store)
-        self.kept_exactly.sort(reverse=True)
-        self.label_at = [None] * self.roles.size
-        for level, symbol in self.symbol_at.items():
-            self.label_at[level - self.top_level] = labels[symbol]
-        self.sides, self.side_place = [()], Ints(self.rank.size)
-        rules = []
-        cells: list[Any] = [0.0] * (3 + len(kinds))
-        both: cython.int
-        left: cython.int
-        right: cython.int
+        rules: RuleRows = RuleRows(self.store, max(self.kept.size, len(self.kept_exactly)))
+        order: Pairs = falling_order(self.store, self.kept)
         place: cython.Py_ssize_t
-        column: cython.Py_ssize_t
-        for place in range(max(self.kept.size, len(self.kept_exactly))):
-            self.store.step()
-            if self.measures.exact:
-                _, _, both, _, left, right = self.kept_exactly[place]
-            else:
-                both = self.kept_integer(place + 1, RANK)
-                left = self.kept_integer(place + 1, LEFT)
-                right = self.kept_integer(place + 1, RIGHT)
-            cells[0], cells[1] = self.named(left), self.named(right)
-            cells[2] = self.measures.counts[both]
-            left, right = self.rank.data[left], self.rank.data[right]
-            for column in range(3, len(cells)):
-                score: cython.double = self.measures.rounded(kinds[column - 3], both, left, right)
-                if score != cython.cast(cython.double, cells[column]):  # else rows share a float
-                    cells[column] = score
-            rules.append(tuple(cells))
-        return rules
-
-    @cython.cfunc
-    def named(self, side: cython.int) -> Any:
-        """The labels of a side's symbols, as a tuple that its rules share."""
-        if not self.side_place.data[side]:
-            self.tree.spell(side, self.items)
-            names = []
-            place: cython.Py_ssize_t
-            for place in range(self.items.size):
-                names.append(self.label_at[self.items.data[place] - self.top_level])
-            self.side_place.data[side] = len(self.sides)
-            self.sides.append(tuple(names))
-        return self.sides[self.side_place.data[side]]
+        for place in range(self.kept.size):
+            rules.both.data[place] = self.kept_integer(order.data[place].value, RANK)
+            rules.left.data[place] = self.kept_integer(order.data[place].value, LEFT)
+            rules.right.data[place] = self.kept_integer(order.data[place].value, RIGHT)
+        for place, (_, _, both, _, left, right) in enumerate(sorted(self.kept_exactly)[::-1]):
+            rules.both.data[place] = both
+            rules.left.data[place], rules.right.data[place] = left, right
+        label_at: list[Any] = [None] * self.roles.size
+        for level, symbol in self.symbol_at.items():
+            label_at[level - self.top_level] = labels[symbol]
+        sides = rules.sides(self.tree, label_at, self.top_level)
+        return rules.rows(sides, self.rank, self.measures, kinds)
