@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from near_oracle import scan
 from oracle import BINARY, RELATIONS, as_dict, families
 
-from vsop import Calculator, Universe, VsopError, build_index, recommend
+from vsop import Calculator, Universe, VsopError, build_index, explain_recommend, recommend
 from vsop.recommendation import neighbours, shortfall
 
 NAMES = "abcdefg"
@@ -170,6 +170,15 @@ def test_answers_while_another_thread_reorders(rng, busy_reordering):
             table = recommend(universe.term(record), source)
             assert as_dict(table.value) == {frozenset(r[3]): r[4] for r in scan(names, record, f)}
             assert all(set(row.result) ^ record == {*row.add, *row["del"]} for row in table)
+
+
+def test_explain_recommend_while_another_thread_reorders(busy_reordering):
+    universe = universe_of("abcde")
+    a, b, c, d, e = universe.symbols("a b c d e")
+    source = a * b * c * d + 2 * a * c * e + b * d
+    with busy_reordering(universe):
+        for _ in range(20):
+            assert explain_recommend(a * b * c, source).value == source - b * d
 
 
 def test_deep_diagrams():

@@ -147,7 +147,7 @@ class _Walk:
     store: Store
     reach: Reach
     record: Ints  # ends with the symbol of leaves, whose level is below all others
-    allowed_levels: Ints  # rising, and then that of leaves; empty if no symbols were listed
+    allowed_levels: Ints  # rising, and then that of leaves; None if no symbols were listed
     taken: Ints  # the symbol and the result of each high edge whose node is still to be made
     tag: cython.int
     stretch_mask: cython.int
@@ -164,8 +164,9 @@ class _Walk:
         self.record = Ints(len(record) + 1)
         for place, symbol in enumerate(record):
             self.record.data[place] = symbol
-        self.allowed_levels = Ints()
+        self.allowed_levels = None  # type: ignore[assignment]
         if reach.allowed is not None:
+            self.allowed_levels = Ints()
             for level in sorted([store.level[symbol] for symbol in (*reach.allowed, LEAF)]):
                 self.allowed_levels.push(level)
         self.taken = Ints(64)
@@ -241,7 +242,7 @@ class _Walk:
             high: cython.int = ZERO
             if x.symbol == awaited:
                 high = self.visit(x.high, place + 1, added, deleted)
-            elif self.allowed_levels.size and self.reach.is_barred(x.symbol):
+            elif self.allowed_levels is not None and self.reach.is_barred(x.symbol):
                 allowed: cython.int = first_above(self.allowed_levels, level[x.symbol])
                 f = descend(self.store, f, min(level[awaited], allowed))
                 continue
