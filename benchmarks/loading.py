@@ -70,8 +70,8 @@ def main() -> None:
                     )
             a, b = (f'load {layout} "{path}"' + " bins 0" * is_table for path in paths)
             script = f"A = {a}\nB = {b}\nF = A - B\nprint A.Count\nprint B.Count"
-            ours = measure([*VSOP, "-e", script], repeats=2)
-            theirs = measure([sys.executable, "-c", DUCKDB, *paths], repeats=2)
+            ours = measure([*VSOP, "-e", script])
+            theirs = measure([sys.executable, "-c", DUCKDB, *paths])
         require_equal(kind, ours.words, theirs.words)
         ratio = ours.seconds / theirs.seconds
         row(layout, kind, ours.seconds, theirs.seconds, ratio, ours.megabytes, theirs.megabytes)

@@ -110,6 +110,7 @@ def test_letter_case(tmp_path):
         ("b.json", '{"a": 1, "b": 2}x', "not valid JSON"),
         ("b.csv", "<!DOCTYPE html>\n<p>Not found, sorry", "web page"),
         ("b.json", '{"u": [["a"]], "u": [["b"]]}', 'the key "u" twice'),
+        ("b.json", "{}", "holds no data"),
         ("b.json", "true", "not a list of records"),
         ("b.xlsx", b"PK\x03\x04 cut", "cannot be read as a workbook"),
         ("b.parquet", b"PAR1 cut", "cannot be read as Parquet"),

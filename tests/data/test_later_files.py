@@ -188,3 +188,9 @@ def test_explain_load_ends_in_the_open_question():
         "in doubt",
         'add dates "%d/%m/%Y" or dates "%m/%d/%Y"',
     )
+
+
+def test_orders_are_not_appended_to_a_table():
+    after(f'load orders "a.csv" {ORDERS}; load table "staff.csv"; save "w.vsopz"')
+    calculator = after(f'restore "w.vsopz"; B = load orders "b.csv" {ORDERS} append')
+    assert (calculator.run("B"), calculator.workspace.history.basket_count) == (" t + j\n", 5)

@@ -66,7 +66,7 @@ def to_sqlite(frame, path):
 
 def to_duckdb(frame, path):
     with duckdb.connect(path) as database:
-        database.from_df(frame).create("t")
+        database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create("t")
 
 
 def to_xls(frame, path):

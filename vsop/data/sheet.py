@@ -62,7 +62,7 @@ class Sheet:
 
     def require_rows(self) -> None:
         """Stops the load if no row is left."""
-        if not self.frame.length:
+        if not self.frame.length or not (self.names or self.frame.ragged):
             lack = "has a header but no data rows" if self.names else "holds no data"
             raise VsopError(f"{self.path} {lack}")
         if not len(self):

@@ -24,6 +24,8 @@ def history_of(records: Records) -> History | None:
 
     owned = np.flatnonzero(buyers.codes >= 0)
     offsets, items = take_rows(records.offsets, records.codes, owned)
+    if not len(items):
+        return None
     baskets = np.repeat(owned, np.diff(offsets))
     return History.from_arrays(
         buyers.names,

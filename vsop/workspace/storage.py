@@ -143,7 +143,9 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
     if path_and_rows is not None:
         value, wanted, others = [*values[len(names) :], None, None][:3]
         assert value is not None
-        data = Data(path_and_rows[0], value, wanted, others, history, [], path_and_rows[1])
+        source, records = path_and_rows
+        are_orders = history is not None and set(history.items).issuperset(records.names)
+        data = Data(source, value, wanted, others, history if are_orders else None, [], records)
     # As it was typed, the last file's name may still find it after its folder has moved.
     for source in (*stored.schema.sources, *([data.path] if data else [])):
         if "\0" not in source and os.path.isfile(source):

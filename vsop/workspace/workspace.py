@@ -158,7 +158,13 @@ class Workspace:
         from vsop.workspace.building import load
 
         clauses = dict(clauses)
-        earlier = (self.data, self.history) if clauses.pop("append", False) else (None, None)
+        earlier, history = None, None
+        if clauses.pop("append", False):
+            earlier, history = self.data, self.history if layout == "orders" else None
+            if earlier is None and history is None:
+                self.output.note("nothing was loaded or restored before, to append to")
+            elif earlier and history and earlier.history is None and clauses.get("user"):
+                earlier = None  # a table that was loaded since has nothing to do with these orders
         output, label = self.output, f"loading {source if isinstance(source, str) else 'data'}"
         try:
             data = load(
@@ -166,7 +172,8 @@ class Workspace:
                 self.source(source),
                 self.universe,
                 clauses,
-                *earlier,
+                earlier,
+                history,
                 lambda done: output.progress(label, done, 1),
             )
         finally:

@@ -96,8 +96,9 @@ def is_header(grid: Grid, path: str, report: Report, are_texts: bool) -> bool:
     if options.header or options.no_header:
         report.settle(decision if options.header else "there is no header", "a clause says so")
         return options.header
-    if {name.casefold() for name in options.named_columns} & {cell.casefold() for cell in row}:
-        report.settle(decision, "it has the named columns", "no_header")
+    known = (*options.named_columns, *options.known_columns)
+    if {name.casefold() for name in known} & {cell.casefold() for cell in row}:
+        report.settle(decision, "it has named or known columns", "no_header")
         return True
     found, filled = votes(row, below), sum(map(bool, row))
     words = max((cell.lower().split() for cell in row), key=len) if are_texts else []

@@ -64,6 +64,8 @@ def read_orders(source: Source, report: Report) -> Records:
     else:
         offsets, items = np.arange(len(sheet) + 1), sheet.column(item)
     items = one_spelling(items, options.known_items, report).by_frequency()
+    if not items.values:
+        raise VsopError(f"column {quoted(item)} of {sheet.path} holds no items")
     offsets, codes = drop_blanks(offsets, items.codes)
     bounds = offsets_of(np.bincount(basket_of))
     if (basket_of[1:] < basket_of[:-1]).any():
