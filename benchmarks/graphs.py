@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import random
 import subprocess
 import sys
@@ -69,7 +70,10 @@ def compare(family: str, name: str, make: Callable[[], vsop.Value]) -> None:
     ours = made - begun, time.perf_counter() - begun
     edges = [edge[1:] for edge in vsop.edges(graph)]  # in the order that the search chose
     task = json.dumps([edges, *ends, call])
-    answer = subprocess.check_output([sys.executable, "-c", PEER], input=task, text=True)
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # on two cores, it is slower with two
+    answer = subprocess.check_output(
+        [sys.executable, "-c", PEER], input=task, text=True, env=one_thread
+    )
     *theirs, their_count = json.loads(answer)
     require_equal(f"{family} of {name}", count, their_count)
     ratios = [their / our for their, our in zip(theirs, ours, strict=True)]
@@ -89,12 +93,12 @@ def main(chosen: list[str]) -> None:
         "With count",
     )
     for family, side, (count, reach) in [
-        ("paths", 12, (110, 5)),
-        ("cycles", 12, (110, 5)),
-        ("Hamiltonian paths", 11, (110, 5)),
-        ("trees", 9, (80, 5)),
-        ("forests", 8, (80, 5)),
-        ("connected", 8, (80, 5)),
+        ("paths", 12, (200, 4)),
+        ("cycles", 12, (200, 4)),
+        ("Hamiltonian paths", 11, (200, 4)),
+        ("trees", 8, (60, 4)),
+        ("forests", 8, (60, 4)),
+        ("connected", 8, (60, 4)),
         ("matchings", 12, (150, 5)),
         ("perfect matchings", 14, (150, 5)),
     ]:

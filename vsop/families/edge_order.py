@@ -16,10 +16,11 @@ Pair = tuple[int, int]
 FEW_STATES = 4_000  # an order with no more than these, and a few for each edge, is left alone
 FEW_STATES_PER_EDGE = 30
 LEAST_GAIN = 1.5  # an order gives way only to one that is better by this factor
-STATES_PER_MOVE = 1_000  # the beam may make one move for so many states that the search would have
+STATES_PER_MOVE = 4_000  # the beam may make one move for so many states that the search would have
 MATCHING_POWER = 0.75  # matchings have so few states that their time goes as this power of them
 MOST_MOVES = 400_000
 MOST_STARTS = 32
+TRUST_IN_NAMES = 16
 HOPELESS = 1e17  # states
 MOST_GROWTH = 4  # of the live nodes, for the sake of a new graph
 SPARE_NODES = 1 << 20
@@ -122,20 +123,26 @@ def _part_order(pairs: list[Pair], size: int, thorough: bool) -> list[Pair]:
                 found = min(_along(pairs, order), _along(pairs, _pockets_first(neighbours, order)))
             results[start], best = found[0], min(best, found)
             moves += size * width + len(pairs)
-            if len(results) >= 2 and width == 1 and 4 * moves > _allowance(best[0], thorough):
+            if (
+                len(results) >= 2
+                and width == 1
+                and 4 * moves > _allowance(best[0], thorough, best is by_name)
+            ):
                 break
-        if best is by_name and width > 1:
-            break  # as for a grid: the names know best
         width *= 4
-        affordable = (_allowance(best[0], thorough) - moves) / (size * width + len(pairs))
+        affordable = (_allowance(best[0], thorough, best is by_name) - moves) / (
+            size * width + len(pairs)
+        )
         count = min(int(affordable), max(int(affordable / 3), 1), len(results) // 2 + 1)
         starts = sorted(results, key=results.__getitem__)[: max(count, 0)]
     return best[1] if LEAST_GAIN * best[0] < by_name[0] else by_name[1]
 
 
-def _allowance(states: float, thorough: bool) -> float:
+def _allowance(states: float, thorough: bool, by_name: bool) -> float:
     """How many moves of the beam take a small share of the time that the search would."""
     expected: float = states if thorough else states**MATCHING_POWER
+    if by_name:  # as for a grid; names that are hard to beat were probably given with care
+        expected /= TRUST_IN_NAMES
     return min(expected / STATES_PER_MOVE, MOST_MOVES if expected < HOPELESS else MOST_MOVES / 8)
 
 

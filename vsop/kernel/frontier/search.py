@@ -222,7 +222,10 @@ def subgraphs(
     """The edge sets that `rule` accepts. The edges' `symbols` must be in order, top first."""
     descent: _Descent = _Descent(store, edges, rule)
     levels = [descent.descend(edge) for edge in edges]
+    most_nodes = min(int(store.used) + int(descent.total) + len(edges), store.node_limit())
     descent = None  # type: ignore[assignment]  # its tables make room for the nodes
+    if most_nodes > 2 * int(store.capacity):  # one move, where growing would take many
+        store.move_to(most_nodes, True)
     # By child, the node that it stands for.
     below: Ints = Ints()
     above: Ints = Ints(FIRST_STATE)
