@@ -9,7 +9,7 @@ from subgraph_oracle import all_families, degrees, edge_sets, road_map, shuffled
 import vsop
 from vsop.families import edge_order
 from vsop.families.edges import numbered
-from vsop.kernel.frontier import search
+from vsop.kernel.frontier import level, search
 
 # OEIS A007764: the paths between opposite corners of a grid of 2, 3, ... vertices a side.
 CORNER_PATHS = [2, 12, 184, 8512, 1262816, 575780564, 789360053252, 3266598486981642]
@@ -120,16 +120,21 @@ def test_the_levels_are_a_diagram_of_the_family(family):
     )
     levels = found.levels()
     below = []
-    for left, level in enumerate(reversed(levels)):
+    for left, step in enumerate(reversed(levels)):
         counts = {"reject": 0, "accept": 1, "any": 2**left, **dict(enumerate(below))}
-        below = [counts[state.low] + counts[state.high] for state in level.states]
-        assert len({state.words for state in level.states}) == len(level.states)
+        below = [counts[state.low] + counts[state.high] for state in step.states]
+        assert len({state.words for state in step.states}) == len(step.states)
     assert below == [found.family().count()]
 
 
 def test_states_in_words():
-    level = vsop.FrontierSearch("paths", vsop.grid(2, 3), [1, 6]).levels()[2]
-    assert (level.edge.symbol, level.frontier) == ("2-3", ("2", "4"))
-    assert [state.words for state in level.states] == [("4~end",), ("2~end", "4 full")]
+    step = vsop.FrontierSearch("paths", vsop.grid(2, 3), [1, 6]).levels()[2]
+    assert (step.edge.symbol, step.frontier) == ("2-3", ("2", "4"))
+    assert [state.words for state in step.states] == [("4~end",), ("2~end", "4 full")]
     with pytest.raises(vsop.VsopError, match="more than the 2,000 states"):
         vsop.FrontierSearch("trees", vsop.grid(6, 6)).levels()
+
+
+def test_batches_of_any_size(rng, monkeypatch):
+    monkeypatch.setattr(level, "BATCH", 2 * rng.randint(1, 9))
+    assert vsop.paths(vsop.grid(5, 5), 1, 25).count() == CORNER_PATHS[3]

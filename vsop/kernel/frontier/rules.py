@@ -172,8 +172,7 @@ class Joining(SubgraphRule):
             if x == y and self.acyclic:
                 return REJECT
             merged: cython.uchar = min(x, y) | ((x | y) & 1)
-            for slot in range(slots):
-                cells[slot] = merged if (cells[slot] == x) | (cells[slot] == y) else cells[slot]
+            _rename(cells, slots, x, y, merged)
         if self.all_met and not self.accepts_at_end:
             required_parts: cython.int = 0
             for slot in range(slots):
@@ -203,10 +202,24 @@ def _strands(cells: cython.p_uchar, slots: cython.int, leaving: cython.int) -> c
     cells[leaving] = 0
     if part // 2 != leaving + 1:
         return False
-    renamed: cython.uchar = 0
     slot: cython.int
     for slot in range(leaving + 1, slots):
         if cells[slot] == part:
-            renamed = renamed or 2 * (slot + 1) + (part & 1)
-            cells[slot] = renamed
-    return not renamed and part & 1 == 1
+            _rename(cells, slots, part, part, 2 * (slot + 1) + (part & 1))
+            return False
+    return part & 1 == 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _rename(
+    cells: cython.p_uchar, slots: cython.int, x: cython.uchar, y: cython.uchar, new: cython.uchar
+) -> cython.void:
+    """Gives two parts a new name. The compiler does the 8 cells of a word at once."""
+    word: cython.Py_ssize_t
+    byte: cython.Py_ssize_t
+    for word in range((slots + 7) // 8):
+        for byte in range(8):
+            cell: cython.uchar = cells[8 * word + byte]
+            cells[8 * word + byte] = new if (cell == x) | (cell == y) else cell

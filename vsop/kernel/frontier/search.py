@@ -15,22 +15,21 @@ from typing import Any
 import cython
 
 from vsop.errors import MemoryLimitError
+from vsop.kernel.frontier.level import Level
 from vsop.limits import MAX_FRONTIER, default_memory
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.frontier.rules import SubgraphRule
-    from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
+    from cython.cimports.vsop.kernel.store.buffers import Ints
     from cython.cimports.vsop.kernel.store.store import ONE, ZERO, Store
 else:
     from vsop.kernel.frontier.rules import SubgraphRule
-    from vsop.kernel.store.buffers import Ints, Longs
+    from vsop.kernel.store.buffers import Ints
     from vsop.kernel.store.store import ONE, ZERO, Store
 
 Edge = tuple[int, int]
 
-# A child is one of a rule's three final answers, or this plus the number of a state.
-FIRST_STATE = cython.declare(cython.int, 3)
-GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+FIRST_STATE = cython.declare(cython.int, 3)  # as a child, after a rule's three final answers
 STATE_BYTES = 20  # its two children, and its share of the nodes: about a third become one
 MOST_STATES = 1 << 30
 FORECAST_FROM = 1 << 16  # states in one level; fewer say too little about the levels to come
@@ -60,12 +59,7 @@ class _Descent:
     unmet: set[int]
     slots: dict[int, int]  # by vertex of the frontier
     spare_slots: list[int]  # a heap
-    words: cython.Py_ssize_t  # of 8 cells, in one state
-    states: Longs
-    count: cython.int
-    following: Longs
-    table: Ints  # open addressing: states by their number in the whole search, from 1
-    total: cython.int  # the states of all levels so far
+    level: Any
     depth: cython.int
 
     def __init__(self, store: Store, edges: Sequence[Edge], rule: SubgraphRule) -> None:
@@ -80,9 +74,7 @@ class _Descent:
         self.slots = {}
         self.spare_slots = list(range(width))
         rule.slots = width
-        self.words = (width + 7) // 8
-        self.states, self.following, self.table = Longs(self.words), Longs(), Ints()
-        self.count = self.total = 1
+        self.level = Level(width)
         self.depth = 0
 
     def refusal(self, limit: str) -> MemoryLimitError:
@@ -95,17 +87,18 @@ class _Descent:
     def check_room(self) -> None:
         """Refuses a search that has outgrown the memory, or that clearly will."""
         memory = self.store.max_memory or default_memory()
-        tables = self.count * (24 * self.words + 24)
-        room = min((memory - tables) // STATE_BYTES, MOST_STATES) - self.total
-        expected = float(self.count)
-        if self.count >= FORECAST_FROM:
+        count = self.level.count
+        tables = count * (24 * self.level.words + 48)
+        room = min((memory - tables) // STATE_BYTES, MOST_STATES) - self.level.total
+        expected = float(count)
+        if count >= FORECAST_FROM:
             # On the low side: a further vertex multiplies the states by only the root of what
             # each has so far, and then half of the sum is taken.
             here = self.widths[self.depth]
-            growth = float(self.count) ** (1.0 / here)
+            growth = float(count) ** (1.0 / here)
             shifts = [width - here for width in self.widths[self.depth :]]
             shares = [growth ** min(shift / 2, 2 * shift, here) for shift in shifts]
-            expected = max(expected, self.count * sum(shares) / 2)
+            expected = max(expected, count * sum(shares) / 2)
         if expected > room:
             error = self.refusal(f"the limit of {memory / 2**20:,.0f} MB of memory")
             error.hint += "; or raise --max-memory"
@@ -115,105 +108,21 @@ class _Descent:
         """Decides one edge, and gives the low and the high child of each state above it."""
         self.check_room()
         rule: SubgraphRule = self.rule
-        index: cython.Py_ssize_t
         for vertex in edge:
             self.left[vertex] -= 1
             if vertex not in self.slots:
-                slot: cython.int = heappop(self.spare_slots)
-                self.slots[vertex] = slot
+                slot = self.slots[vertex] = heappop(self.spare_slots)
                 self.unmet.discard(vertex)
-                cell: cython.uchar = rule.first_cell(vertex, slot)
-                for index in range(self.count):
-                    _cells(self.states, index * self.words)[slot] = cell
+                self.level.fill(slot, rule.first_cell(vertex, slot))
         rule.a, rule.b = self.slots[edge[0]], self.slots[edge[1]]
         rule.a_left, rule.b_left = self.left[edge[0]], self.left[edge[1]]
         rule.all_met = not self.unmet
-        children: Ints = self.branch()
+        children: Ints = self.level.branch(self.store, rule)
         for vertex in set(edge):
             if not self.left[vertex]:
                 heappush(self.spare_slots, self.slots.pop(vertex))
         self.depth += 1
         return children
-
-    @cython.cfunc
-    def branch(self) -> Ints:
-        """Goes to the next level. Each child is made at its end, and stays there if it is new."""
-        rule: SubgraphRule = self.rule
-        words: cython.Py_ssize_t = self.words
-        most: cython.Py_ssize_t = 2 * cython.cast(cython.Py_ssize_t, self.count)
-        bits: cython.int = int(most + most // 2).bit_length()
-        if self.following.size < most * words:
-            self.following = Longs(2 * most * words)  # untouched room costs nothing
-        if self.table.size < 1 << int(bits):
-            self.table = Ints(1 << int(bits))
-        children: Ints = Ints(most)
-        old: Longs = self.states
-        new: Longs = self.following
-        table: cython.p_int = self.table.data
-        mask: cython.ulonglong = (1 << int(bits)) - 1
-        first: cython.int = self.total + 1  # lower entries are of other levels, and count as empty
-        made: cython.int = 0
-        child: cython.Py_ssize_t
-        word: cython.Py_ssize_t
-        for child in range(most):
-            if child & 0xFF == 0:
-                self.store.step()
-                self.store.countdown -= 0x3F
-            end: cython.Py_ssize_t = made * words
-            for word in range(words):
-                new.data[end + word] = old.data[(child >> 1) * words + word]
-            answer: cython.int = rule.decide(_cells(new, end), child & 1 == 1)
-            if answer == FIRST_STATE:
-                place: cython.ulonglong = (_mixed(new, end, words) >> (64 - bits)) & mask
-                while table[place] >= first and _differ(
-                    new, end, (table[place] - first) * words, words
-                ):
-                    place = (place + 1) & mask
-                if table[place] < first:
-                    table[place] = first + made
-                    made += 1
-                answer += table[place] - first
-            children.data[child] = answer
-        self.states, self.following = new, old
-        self.count = made
-        self.total += made
-        return children
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _cells(states: Longs, start: cython.Py_ssize_t) -> cython.p_uchar:
-    if cython.compiled:
-        cells: cython.p_uchar = cython.cast(cython.p_uchar, states.data + start)
-    else:
-        cells = states.memory[8 * start :]
-    return cells
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _mixed(states: Longs, start: cython.Py_ssize_t, words: cython.Py_ssize_t) -> cython.ulonglong:
-    """A hash of a state, which is best in its top bits."""
-    mixed: cython.ulonglong = 0
-    word: cython.Py_ssize_t
-    for word in range(start, start + words):
-        mixed = (mixed ^ (mixed >> 32) ^ cython.cast(cython.ulonglong, states.data[word])) * GOLDEN
-    return mixed
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def _differ(
-    states: Longs, one: cython.Py_ssize_t, other: cython.Py_ssize_t, words: cython.Py_ssize_t
-) -> cython.bint:
-    word: cython.Py_ssize_t
-    differences: cython.longlong = 0
-    for word in range(words):
-        differences |= states.data[one + word] ^ states.data[other + word]
-    return differences != 0
 
 
 def subgraphs(
@@ -222,7 +131,7 @@ def subgraphs(
     """The edge sets that `rule` accepts. The edges' `symbols` must be in order, top first."""
     descent: _Descent = _Descent(store, edges, rule)
     levels = [descent.descend(edge) for edge in edges]
-    most_nodes = min(int(store.used) + int(descent.total) + len(edges), store.node_limit())
+    most_nodes = min(int(store.used) + int(descent.level.total) + len(edges), store.node_limit())
     descent = None  # type: ignore[assignment]  # its tables make room for the nodes
     if most_nodes > 2 * int(store.capacity):  # one move, where growing would take many
         store.move_to(most_nodes, True)
@@ -238,10 +147,11 @@ def subgraphs(
         children: Ints = levels.pop()
         above.resize(FIRST_STATE + children.size // 2)
         for index in range(children.size // 2):
-            store.step()
+            if (index & 0xF) == 0:
+                store.step()
             low: cython.int = below.data[children.data[2 * index]]
             high: cython.int = below.data[children.data[2 * index + 1]]
-            above.data[FIRST_STATE + index] = store.node(symbol, low, high)
+            above.data[FIRST_STATE + index] = low if high == ZERO else store.node(symbol, low, high)
         anything = store.node(symbol, anything, anything)
         above.data[0], above.data[1], above.data[2] = ZERO, ONE, anything
         above, below = below, above
@@ -258,11 +168,9 @@ def described_levels(
     descent: _Descent = _Descent(store, edges, rule)
     levels = []
     for edge in edges:
-        if descent.total > most:
+        if descent.level.total > most:
             return None
         frontier = {slot: names[vertex] for vertex, slot in descent.slots.items()}
-        cells, size = descent.states.view().cast("B"), 8 * descent.words
-        starts = range(0, size * descent.count, size)
-        states = [rule.describe(bytes(cells[at : at + size]), frontier) for at in starts]
+        states = [rule.describe(cells, frontier) for cells in descent.level.listed()]
         levels.append((list(frontier.values()), states, descent.descend(edge).view().tolist()))
     return levels
