@@ -28,7 +28,7 @@ def companion_lifts(history: History) -> tuple[Ints, Floats]:
         dense = torch.from_numpy(buyers.toarray())  # PyTorch keeps to one thread here
         shared = (dense.T @ dense).numpy()
     else:
-        shared = (buyers.T @ buyers).toarray()
+        shared = (buyers.T @ buyers).toarray(order="C")  # rows are what is looked up
     np.fill_diagonal(shared, 0)
     totals = shared.sum(1)
     by_chance = np.outer(totals, totals / max(totals.sum(), 1))

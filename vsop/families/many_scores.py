@@ -17,6 +17,7 @@ from vsop.kernel.ops.k_best import BestTerms
 
 # The bounded search may take about as long as the full pass that follows if it gives up.
 STEPS_PER_NODE, STEPS_PER_SYMBOL = 0.25, 10
+PATIENCE = 20  # failures after which it is tried no more; each success makes up for three
 
 
 class WithinBudget:
@@ -54,14 +55,17 @@ class BestOfFamily:
         self._places = {symbol: place for place, symbol in enumerate(self._symbols)}
         self.count = min(count, value.count())
         self._steps = int(STEPS_PER_NODE * self._diagram.size + STEPS_PER_SYMBOL * len(self.names))
+        self._patience = PATIENCE
 
     def best(self, row: Any) -> list[tuple[int, ...]]:
         """Each term as places in `names`, best first. Ties go by print order."""
         if not self.count:
             return []
-        found = self._manager.query(self._bounded.best, row, self.count, self._steps)
-        if found is not None:
-            return found
+        if self._patience:
+            found = self._manager.query(self._bounded.best, row, self.count, self._steps)
+            self._patience += -1 if found is None else 3
+            if found is not None:
+                return found
         losses = dict(zip(self._symbols, (-row).tolist(), strict=True))
         terms = self._manager.query(BestTerms, self._diagram, self._places, losses, False)
         return [places for places, _ in islice(terms, self.count)]

@@ -86,10 +86,7 @@ def predict_all(
     if len(history.users) * min(top, len(history.items)) > MAX_RANKED_TERMS:
         raise VsopError(f"that is over the limit of {MAX_RANKED_TERMS:,} rows", "lower top")
     universe = _universe(universe, after, allow, forbid)
-    table = _predicted(model, None, universe, top, after, new, allow, forbid, budget, progress)
-    if unserved := len(history.users) - sum(row[1] == 1 for row in table.rows):
-        table.notes.append(f"{unserved:,} of the users have no row: nothing on offer suits them")
-    return table
+    return _predicted(model, None, universe, top, after, new, allow, forbid, budget, progress)
 
 
 def _predicted(
@@ -131,6 +128,8 @@ def _predicted(
             pairs = model.recommend(user, top, after=basket, new=new, allow=offered)
             items = np.array([[history.item_index[item] for item, _ in pairs]], np.int64)
             ranking = items, np.array([[score for _, score in pairs]])
+        if user is None and (unserved := np.count_nonzero((ranking[0] < 0).all(1))):
+            notes.append(f"{unserved:,} of the users have no row: nothing on offer suits them")
         return _basket_table(model, universe, users, *ranking, notes)
 
 

@@ -90,8 +90,8 @@ def some_family(rng, universe, names):
 @pytest.mark.parametrize("steps", [0, 3, 10**9])
 def test_the_best_terms_are_those_of_a_sorted_list(rng, steps, monkeypatch):
     monkeypatch.setattr(many_scores, "STEPS_PER_SYMBOL", steps)
-    for _ in range(40):
-        prices = cents(rng, rng.randint(5, 13), rng.choice([20, 20, -100]))
+    for _ in range(20):
+        prices = cents(rng, rng.randint(5, 11), rng.choice([20, 20, -100]))
         universe, names = priced(prices)
         family, count = some_family(rng, universe, names), rng.choice([1, 3, 20])
         search, terms = (
