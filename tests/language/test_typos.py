@@ -47,6 +47,15 @@ SLIPS = [
     ("G = F with size > 1", "size", "F where size"),
     ("print I > 2 ? F : D", "?", "if C do"),
     ("end", "end", "no block"),
+    ("Flag = false", "false", "0 is false"),
+    ("def Ok(N) do return true end", "true", "0 is false"),
+    ("for J in 1..9 step 2 do end", "step", "use while"),
+    ("G = abs(I - 5)", "abs", "no function"),
+    ("while I do I += 1 end", "=", "I = I + ..."),
+    ("while I do total = 1 end", "=", "Total = ..."),
+    ("if I do print 1 else if F do print 2 end", "if", "write elif"),
+    ('print("hi")', '"hi"', "no brackets"),
+    ("def Count() do I = I + 1 end; Count()", "I = I + 1", "not change it"),
     ("print /count best 2 from F", "best", "store its value first"),
     ("G = rules F min 1", "rules", "no value to store"),
 ]
@@ -67,6 +76,11 @@ UNKNOWN = [
     ("for J in 1..2 do G = F.TermsGE(k) end", "TermsGE", "takes a number"),
     ("for J in 1..2 do brake end", "brake", "did you mean break?"),
     ("show F", "show", "is no command"),
+    ("Total = 0; for J in 1..2 do Total = total + J end", "total", "did you mean Total?"),
+    ("for T in f do print T end", "f", "did you mean F?"),
+    ("def Many(G) do return g.Count end; Many(F)", "g", "did you mean G?"),
+    ("for J in 1..i do end", "i", "did you mean I?"),
+    ("for J in 1..2 do G = i + j end", "j", "did you mean J?"),
     ("explain recommend all", "all", "takes one record"),
 ]
 
@@ -118,6 +132,14 @@ def test_an_unknown_word_is_refused_where_it_is_a_slip(script, marked, words, tm
         "if 1 do symbol red; G = F red D end",
         "for J in 1..2 do F = F + edge_a + edge_b + x[J] end; F.Restrict(edge_c + x3)",
         "symbol rule; rule F",
+        "for X in 1..3 do F = F + X x end",
+        "for K in 1..3 do G = (j + k + l).PermitSym(K) end",
+        "def Mix(A, B) do return A * a + B b end; Mix(2, 3)",
+        "assert I i == 3 i",
+        "for J in 1..2 do F = e + f + g end",
+        "apple F",
+        "G = apple(F + 1)",
+        "G = in (a + b) + (a + b) done",
     ],
 )
 def test_what_is_meant_can_be_said(script, tmp_path):
@@ -145,6 +167,23 @@ def test_a_misspelt_item_is_refused_anywhere_once_data_is_loaded(tmp_path):
     assert calculator.run("recommend 'age=22' from T") == calculator.run(
         "recommend D / 'job=cook' from T"
     )
+
+
+def test_new_names_may_be_near_others_after_a_load(tmp_path, capsys):
+    calculator = calculator_with(["cart", "beer", "rice"], tmp_path)
+    calculator.run("G = x1 + item10 + car + beef + p q")
+    assert "beef is a new symbol, and not the item beer" in capsys.readouterr().err
+    calculator.run("symbol left; G = lift; G = beet + dog; G = dogs")
+    assert_refused(calculator, "G = cart rize", "rize", "did you mean rice?")
+
+
+@pytest.mark.parametrize("before", ["", "assert 1; "])
+def test_row_is_a_record_once_a_script_is_not_for_vsop(before, tmp_path):
+    calculator = calculator_with(["jam", "row"], tmp_path)
+    script = "print row 2; G = 2 row 2 + 1; print G; print row (I - 1)"
+    assert calculator.run(before + script) == " bread milk\n 2 bread milk + 1\n bread milk\n"
+    with pytest.raises(VsopError, match="load"):
+        Calculator().run("assert 1; print row 2")
 
 
 @pytest.mark.parametrize("command", ["advise", "recommend", "explain recommend"])

@@ -34,6 +34,7 @@ class Runner(Protocol):
     workspace: Workspace
     tutor: Reviewer | None
     settings: dict[str, str]
+    typed: set[str]
     parsed_functions: dict[str, tuple[Definition, Statement, Tree, list[str]]]
 
     def parse_definition(self, name: str, definition: Definition) -> Statement:

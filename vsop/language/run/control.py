@@ -122,8 +122,12 @@ class Executor(Statements):
         """`for I in first..last do ... end`."""
         self.comparisons = REFUSED
         with self.universe.journal:
-            start, stop = self.integer(node.children[3]), self.integer(node.children[5]) + 1
+            start, stop = self._bound(node.children[3]), self._bound(node.children[5]) + 1
         return self._for_each(node, range(start, stop), max(stop - start, 0))
+
+    def _bound(self, node: Tree) -> int:
+        with self.at(node):
+            return int(self.value_where(NewName.CHECKED, node))
 
     def _term_loop(self, node: Tree) -> Jump | None:
         """`for T in F do ... end`."""
@@ -223,13 +227,13 @@ class Executor(Statements):
             hint = "end the recursion with if: C ? F : G works out both F and G"
             raise VsopError(f"functions call one another more than {MAX_CALL_DEPTH:,} deep", hint)
         self._count_rounds(1)
-        caller, own, counters = self.statement, self.own, self.counters
+        caller, own, borrowed, counters = self.statement, self.own, self.borrowed, self.counters
         modes, limit = (self.comparisons, self.new_name), 0
         try:
             self._depth += 1
             self.statement, self.texts = statement, statement.texts
             self.own = dict(zip(parameters, arguments))  # noqa: B905 - counted above
-            self.counters, self.new_name = (), NewName.DECLARED
+            self.borrowed, self.counters, self.new_name = set(), (), NewName.DECLARED
             if self._depth == 1:
                 limit = sys.getrecursionlimit()
                 sys.setrecursionlimit(limit + _FRAMES_PER_CALL * MAX_CALL_DEPTH)
@@ -240,7 +244,7 @@ class Executor(Statements):
         finally:
             self._depth -= 1
             self.statement, self.texts, self.own = caller, caller.texts, own
-            self.counters, self._returned = counters, None
+            self.borrowed, self.counters, self._returned = borrowed, counters, None
             self.comparisons, self.new_name = modes
             if limit:
                 sys.setrecursionlimit(limit)

@@ -81,7 +81,7 @@ class Evaluator(Arithmetic):
         except KeyError:
             for word in words:
                 if word[0].islower() and word not in universe:
-                    self.new_symbol(word, "NAMES")
+                    self.new_symbol(word, node)
             root = universe.manager.apply(written_sum, words, universe.numbers)
         return Value(universe, root)
 

@@ -57,6 +57,7 @@ class Interpreter:
         self.tutor: Reviewer | None = None  # during a lesson
         self.settings: dict[str, str] = {}
         self.parsed_functions: dict[str, tuple[Definition, Statement, Tree, list[str]]] = {}
+        self.typed: set[str] = set()  # as in `Namer`
         self._scripts: list[str] = []
         self._idle: Executor | None = None  # making one takes as long as a small statement
         self._classic = True  # only statements of VSOP's kinds have been run
@@ -92,8 +93,10 @@ class Interpreter:
         universe = self.universe
         with universe.manager.lock:
             depth = universe.journal.depth
+        lexer = Lexer(source, self.declared)
+        lexer.classic = self._is_classic
         try:
-            for statement in Lexer(source, self.declared).statements(lines, universe.numbers):
+            for statement in lexer.statements(lines, universe.numbers):
                 if self.tutor is not None and self.tutor.takes(statement):
                     continue
                 self._execute(statement)
@@ -128,6 +131,10 @@ class Interpreter:
             workspace.script = outer
             self._scripts.pop()
 
+    def _is_classic(self) -> bool:
+        """Loading from Python is no statement of VSOP's either."""
+        return self._classic and self.workspace.data is None
+
     def _execute(self, statement: Statement) -> None:
         if self._classic and statement.tree.type not in _VSOP_STATEMENTS:
             self._classic = statement.texts[0] in _VSOP_COMMANDS
@@ -139,7 +146,7 @@ class Interpreter:
                 executor, self._idle = self._idle, None
                 if executor is None or executor.workspace is not self.workspace:
                     executor = Executor(self)
-                executor.run(statement, self._classic and self.workspace.data is None)
+                executor.run(statement, self._is_classic())
                 self._idle = executor
         except RecursionError:
             place = statement.place(statement.tree)

@@ -9,8 +9,14 @@ from vsop.algebra.names import integer_text, quote, unquote
 from vsop.algebra.value import Value
 from vsop.errors import SLIP, VsopError, nearest
 from vsop.language.run.scope import Scope
-from vsop.language.run.typos import misspelt, stray_words, unknown_item
-from vsop.language.syntax.tree import Tree
+from vsop.language.run.typos import (
+    brings_new_names,
+    meant_register,
+    misspelt,
+    stray_words,
+    unknown_item,
+)
+from vsop.language.syntax.tree import Statement, Tree
 from vsop.limits import MAX_SYMBOLS
 
 NAME_TYPES = ("NAMES", "QUOTED", "indexed")
@@ -30,14 +36,17 @@ class Namer(Scope, ABC):
 
     Attributes:
         new_names: The symbols that expressions have declared on the spot.
+        typed: The symbols that scripts have brought in since data was loaded.
         counters: The registers of the `for` loops that are running.
         words_checked: The statement has been looked over for stray words.
     """
 
     new_name = NewName.DECLARED
     new_names: list[str]
+    typed: set[str]
     counters: tuple[str, ...] = ()
     words_checked = False
+    _naming: Statement | None = None  # the last that was found to bring mostly new names
 
     @abstractmethod
     def value(self, node: Tree) -> Value:
@@ -70,18 +79,18 @@ class Namer(Scope, ABC):
         for place, name in enumerate(names):
             if name not in known:
                 try:
-                    names[place] = self.new_symbol(name, node.type)
+                    names[place] = self.new_symbol(name, node)
                 except VsopError as error:
                     error.place = error.place or self.statement.place(node)
                     raise
         return names
 
-    def new_symbol(self, name: str, kind: str) -> str:
-        """Declares the name of a token of this kind, and gives the symbol that it stands for."""
-        workspace = self.workspace
+    def new_symbol(self, name: str, node: Tree) -> str:
+        """Declares a name of this token, and gives the symbol that it stands for."""
+        workspace, kind = self.workspace, node.type
         if self.new_name is NewName.REFUSED:
             raise workspace.unknown_item(name)
-        count, bare = len(self.universe), kind == "NAMES"
+        count, bare = len(self.universe), kind in ("NAMES", "SUM")
         if bare and not self.words_checked:
             self.check_words()
         item = workspace.record_item(name) if "=" in name else name
@@ -91,14 +100,19 @@ class Namer(Scope, ABC):
             if self.new_name is NewName.DECLARED:
                 self.note(f"{quote(name)} stands for {quote(item)}")
             return item
-        register = name[:1].upper() + name[1:]
-        if bare and (register in self.counters or isinstance((self.own or {}).get(register), int)):
-            raise unknown_item(name, register, bare=True)
+        if kind == "NAMES":
+            self._check_case(name, node)
         if bare or (kind == "QUOTED" and quote(name) != name):
             self._check_spelling(item, count - len(self.new_names), bare=bare)
         workspace.declare(item, bare=bare)
         self.new_names.append(item)
+        self.remember_typed([item])
         return item
+
+    def remember_typed(self, names: list[str]) -> None:
+        """New symbols that are no loaded items, and so may have near namesakes."""
+        if self.workspace.data is not None:
+            self.typed.update(names)
 
     def check_words(self) -> None:
         """Refuses the first name of the statement that reads like a keyword or a function."""
@@ -106,13 +120,30 @@ class Namer(Scope, ABC):
         if self.own is None and (error := next(stray_words(self), None)):
             self.slip(error)
 
+    def _check_case(self, name: str, node: Tree) -> None:
+        """Refuses `i` for `I`."""
+        register = name[0].upper() + name[1:]
+        numeric = self.new_name is NewName.CHECKED or register in (self.own or ())
+        counting = register in self.counters or (numeric and self.holds_number(register))
+        if meant_register(self, name, node, counting=counting):
+            self.slip(unknown_item(name, register, bare=True))
+
     def _check_spelling(self, name: str, older: int, *, bare: bool) -> None:
         """Looks among the `older` first symbols: one statement may bring in `left` and `lift`."""
         asked_about = self.new_name is not NewName.DECLARED
-        if self.workspace.data is not None or asked_about:
-            meant = misspelt(name, self.universe) or self._in_some_column(name, asked_about)
-            if meant and self.universe.numbers[meant] <= older:
-                self.slip(unknown_item(name, self.universe.spell(meant), bare=bare))
+        if self.workspace.data is None and not asked_about:
+            return
+        meant = misspelt(name, self.universe) or self._in_some_column(name, asked_about)
+        if not meant or self.universe.numbers[meant] > older:
+            return
+        spelt = self.universe.spell(meant)
+        if not asked_about and meant in self.typed:
+            return
+        if not asked_about and (self._naming is self.statement or brings_new_names(self, older)):
+            self._naming = self.statement
+            self.note(f"{quote(name)} is a new symbol, and not the item {spelt}")
+        else:
+            self.slip(unknown_item(name, spelt, bare=bare))
 
     def _in_some_column(self, name: str, asked_about: bool) -> str | None:
         """`job=cook` for `cook`. A name such as `agee=22` must have a column that exists."""

@@ -26,6 +26,7 @@ class Scope:
     Attributes:
         classic: VSOP could run the script so far, so a likely slip gets a note, not an error.
         own: The registers of the running function, if one is running.
+        borrowed: The registers of the workspace that it has read.
         rounds: How many rounds of loops and calls the statement has run.
     """
 
@@ -37,6 +38,7 @@ class Scope:
         self.universe = workspace.universe
         self.classic = True
         self.own: dict[str, Result] | None = None
+        self.borrowed: set[str] = set()
         self.rounds = 0
         self._settings = settings
         self._constants: dict[str, tuple[Value, int]] = {}  # the workspace's, with their integers
@@ -85,8 +87,10 @@ class Scope:
 
     def read(self, name: str) -> Result:
         """A register: the running function's own, or else the workspace's."""
-        if self.own is not None and name in self.own:
-            return self.own[name]
+        if self.own is not None:
+            if name in self.own:
+                return self.own[name]
+            self.borrowed.add(name)
         value = self.workspace.registers.get(name)
         if value is None:
             raise self._unset(name)
@@ -96,6 +100,11 @@ class Scope:
             return value
         self._constants[name] = (value, number := value[()])
         return number
+
+    def holds_number(self, name: str) -> bool:
+        """Whether there is such a register, with a constant in it."""
+        held = (self.own or {}).get(name, self.workspace.registers.get(name))
+        return held is not None and (isinstance(held, int) or held.is_constant())
 
     def write(self, name: str, result: Result) -> None:
         """Sets a register: in a function, one of its own."""
@@ -117,6 +126,9 @@ class Scope:
             raise VsopError(f"there would be more than the limit of {MAX_REGISTERS:,} registers")
         if self.own is None and name in self.workspace.functions:
             raise VsopError(f"{name} is a function", "give the register another name")
+        if self.own is not None and name in self.borrowed:
+            hint = f"pass it in and return it, as in {name} = Name({name}); or set another register"
+            raise VsopError(f"a function may read the script's {name}, but not change it", hint)
         if self.own is not None and name in ("C_alpha", "C_beta"):
             hint = "commands would not see it; use another name, and pass that in a clause"
             raise VsopError(f"a function cannot have a {name} of its own", hint)

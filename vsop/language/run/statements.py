@@ -33,7 +33,7 @@ class Statements(Evaluator):
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner.workspace, runner.settings)
         self.runner = runner
-        self.new_names = []
+        self.new_names, self.typed = [], runner.typed
 
     @abstractmethod
     def call(self, node: Tree) -> Result | None:
@@ -168,6 +168,7 @@ class Statements(Evaluator):
         for spelt in self.spelt(name):
             (old if spelt in universe else new).append(spelt)
             self.workspace.declare(spelt, bare=name.type == "NAMES", by_statement=True)
+        self.remember_typed(new)
         if cost and new:
             universe.set_cost(new[0], self.amount(cost[1]))
         return new, old

@@ -21,6 +21,19 @@ _SHORTEST, _LONGEST = 4, 200  # of the names that a slip is looked for in
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _OPERANDS = ("INTEGER", "REGISTER", "STRING")
 _FOREIGN_JUMPS = ("otherwise", "default", "next", "pass", "skip", "stop", "leave", "then", "begin")
+_FOREIGN_COMMANDS = (
+    "show",
+    "list",
+    "display",
+    "echo",
+    "write",
+    "count",
+    "let",
+    "set",
+    "var",
+    "call",
+)
+_FOREIGN_FUNCTIONS = ("abs", "max", "min", "sum", "len", "int", "sqrt", "log", "range", "count")
 _LONE_WORDS = ("break", "continue", "return", "else", "exit", "quit")
 _BOUNDS = ("SEPARATOR", "DO", "ELSE", "END", "TIME")  # a statement may start after these
 _TESTS = ("IF", "ELIF", "WHILE", "ASSERT", "FOR")
@@ -165,7 +178,8 @@ def _no_command(scope: Scope, word: _Word, *, in_block: bool) -> VsopError | Non
     if word.text in scope.universe:
         slip |= bool(near) and word.after in _OPERANDS
     else:
-        slip |= word.after in _OPERANDS or bool(near and re.search('[A-Z0-9"]', word.rest))
+        slip |= word.text in _FOREIGN_COMMANDS and word.after in _OPERANDS
+        slip |= bool(near and re.search('[A-Z0-9"]', word.rest))
         if near and not slip:
             scope.note(f"{word.text} is no command: did you mean {near}?")
     hint = f"did you mean {near}?" if near else "help lists the commands"
@@ -177,7 +191,9 @@ def _no_function(scope: Scope, word: _Word) -> VsopError | None:
     name = word.text[0].upper() + word.text[1:]
     if word.rest.startswith("(") and (name in scope.workspace.functions or name in FUNCTIONS):
         return word.error(f"there is no function {word.text}", f"did you mean {name}?")
-    if _is_plain_word(word) and re.match(r"\((?:[A-Z]|\d+\))", word.rest):
+    # A product needs no brackets around one register or number.
+    argument = r"\([-A-Z\d]" if word.text in _FOREIGN_FUNCTIONS else r"\((?:[A-Z]\w*|\d+)\)"
+    if _is_plain_word(word) and re.match(argument, word.rest):
         methods = suggestion(f".{name}", [f".{method}" for method in METHODS])
         hint = methods or "a function starts with a capital letter, and help methods lists others"
         return word.error(f"there is no function {word.text}", hint)
@@ -194,8 +210,50 @@ def _no_operator(scope: Scope, word: _Word) -> VsopError | None:
     if word.head in _TESTS and text not in scope.universe:
         beside_value = word.before in VALUE_ENDS or word.after in _OPERANDS
         slip |= (_is_plain_word(word) and beside_value) or text in ("null", "nil", "none")
-        register = text[0].upper() + text[1:]
-        held = scope.workspace.registers.get(register)
-        if held is not None and held.is_constant() and word.after != "BRACKET_OPEN":
-            return unknown_item(text, register, bare=True, place=word.place)
-    return word.error(f"{text} would be a symbol here", "see help operators") if slip else None
+    hint = "see help operators"
+    if word.head == "FOR" and text in ("to", "step", "by"):
+        hint = "for I in 1..9 counts up by one; for other steps, use while"
+    return word.error(f"{text} would be a symbol here", hint) if slip else None
+
+
+def meant_register(scope: Scope, name: str, node: Tree, *, counting: bool) -> str | None:
+    """The register that a new name, in the token `node`, is but for its first letter's case.
+
+    Args:
+        scope: Where the name stands.
+        name: The name.
+        node: Its token.
+        counting: The register is a counter or a number that the place calls for.
+    """
+    register = name[0].upper() + name[1:]
+    if register not in (scope.own or ()) and register not in scope.workspace.registers:
+        return None
+    tokens, place = scope.statement.tokens, node.first
+    start, end = place, place + 1
+    while start and tokens[start - 1].kind not in _BOUNDS:
+        start -= 1
+    while end < len(tokens) and tokens[end].kind not in _BOUNDS:
+        end += 1
+    before = [token.text for token in tokens[start:place] if token.text != "*"]
+    after = tokens[place + 1].kind if place + 1 < end else ""
+    if before[-1:] == [register]:
+        return None  # a coefficient, as in `A a + B b`
+    if after in ("METHOD", "METHOD_CALL") or (tokens[place - 1].kind == "IN" and not after):
+        return register  # `f.Count`, and `for T in f`
+    if len(name) == 1:
+        names = {n for t in tokens[start:end] if t.kind == "NAMES" for n in t.text.split()}
+        neighbours = names & {chr(ord(name) - 1), chr(ord(name) + 1)}
+        if any(not scope.holds_number(other.upper()) for other in neighbours):
+            return None  # one of a series, as in `h + i + j`
+    accumulates = scope.rounds and before[:2] == [register, "="]  # `Total = total + I`
+    return register if counting or accumulates else None
+
+
+def brings_new_names(scope: Scope, older: int) -> bool:
+    """Whether most of the statement's names are not among the `older` first symbols."""
+    tokens, numbers = scope.statement.tokens, scope.universe.numbers
+    names = {
+        n for t in tokens if t.kind in ("NAMES", "SUM") for n in re.findall(r"[a-z]\w*", t.text)
+    }
+    new = sum(numbers.get(name, older + 1) > older for name in names)
+    return new > 1 and 2 * new > len(names)

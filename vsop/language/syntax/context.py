@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from vsop.algebra.names import RESERVED
 from vsop.errors import VsopError
@@ -33,11 +33,13 @@ class Context(Cursor):
 
     Attributes:
         command: The command being read, if any, and `expects`, what its last word takes.
+        classic: Whether VSOP could have run all the statements before this one.
     """
 
     def __init__(self, source: str, declared: Container[str]) -> None:
         super().__init__(source)
         self._declared = declared
+        self.classic: Callable[[], bool] = lambda: True
         self._keywords = words.keywords()
         self._blocks: list[Token] = []
         self._functions: set[str] = set()
@@ -216,11 +218,13 @@ class Context(Cursor):
         """Whether `row 2` is a record here, and not the product that it is in VSOP's statements."""
         if self.command is not None:
             return not self.literal_due
-        in_vsop = self._head() in ("PRINT", "SYMBOL") or (
+        if self._head() == "SYMBOL" or "row" in self._declared:
+            return False
+        in_vsop = self._head() == "PRINT" or (
             self._head() == "REGISTER"
             and any(t.kind == "ASSIGN" for t in self.tokens[self._start :])
         )
-        return bool(self._blocks or not in_vsop) and "row" not in self._declared
+        return bool(self._blocks) or not (in_vsop and self.classic())
 
     def _clause_word(self, token: Token) -> bool:
         if self.command is None or token.text not in self.command.clauses:

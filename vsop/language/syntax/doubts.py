@@ -14,6 +14,7 @@ from vsop.language.syntax.tree import VALUE_ENDS, Token
 
 _OPERANDS = ("REGISTER", "INTEGER", "CALL", "OPEN", "STRING", "BRACE_OPEN")
 _STATEMENT_ENDS = ("", "SEPARATOR", "DO", "ELIF", "ELSE", "END")
+_OPENERS = ("FOR", "WHILE", "IF", "DEF")
 _RELATIONS = ("EQUALITY", "ORDERING")
 
 
@@ -28,13 +29,14 @@ def doubt(tokens: list[Token], place: int, head: str) -> VsopError | None:
     token = tokens[place]
     following = [other.kind for other in tokens[place + 1 : place + 3]] + ["", ""]
     previous = tokens[place - 1].kind if place else ""
-    if hint := _misplaced(token.text, head, previous, following):
+    in_block = any(other.kind in _OPENERS for other in tokens[:2])
+    if hint := _misplaced(token.text, head, previous, following, in_block):
         hint += f"; as an item, write '{token.text}'"
         return VsopError(f"{token.text} would be a symbol here", hint, token.place())
     return None
 
 
-def _misplaced(word: str, head: str, previous: str, following: list[str]) -> str:
+def _misplaced(word: str, head: str, previous: str, following: list[str], in_block: bool) -> str:
     """Why a word cannot be meant as a name where it stands; nothing if it may be."""
     operand_follows = following[0] in _OPERANDS
     alone = following[0] in _STATEMENT_ENDS
@@ -51,7 +53,10 @@ def _misplaced(word: str, head: str, previous: str, following: list[str]) -> str
             return f"where compares one of {', '.join(sorted(MEASURES))}, as in F where size <= 2"
     if word in words.LOGIC_WORDS and (operand_follows or previous in VALUE_ENDS):
         return "it belongs in a condition of if, while or assert; values have &, | and .Without"
-    foreign = words.FOREIGN_OPERATORS.get(word, "")
+    if word in ("true", "false") and previous in ("ASSIGN", "RETURN") and alone:
+        return words.FOREIGN_CONDITIONS[word]
+    infix = previous in (*VALUE_ENDS, "INTEGER", "NAMES", "QUOTED")
+    foreign = words.FOREIGN_OPERATORS.get(word, "") if infix else ""
     if head.lstrip("(") in CONDITIONS:
         foreign = foreign or words.FOREIGN_CONDITIONS.get(word, "")
         operand_follows = True
@@ -64,7 +69,7 @@ def _misplaced(word: str, head: str, previous: str, following: list[str]) -> str
             return no_value(word)
     if head not in ("", "COMMAND") and not head.startswith("("):
         ended = previous in (*VALUE_ENDS, "INTEGER")
-        if word in words.FOREIGN_STATEMENTS and ended and alone:
+        if word in words.FOREIGN_STATEMENTS and in_block and ended and alone:
             return words.FOREIGN_STATEMENTS[word]
         if word in words.STATEMENT_WORDS and word != "time" and ended:
             return f"{word} starts a statement, so put a line end or ; before it"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from vsop.errors import VsopError, suggestion
@@ -109,6 +109,8 @@ class Lexer(Context):
         if self._blocks:
             block = self._blocks[-1]
             hint = f"a block is written {block.text} ... do ... end"
+            if ("ELSE", "IF") in pairwise(token.kind for token in self.tokens):
+                hint = "else if opens another block, which needs its own end: write elif"
             raise next(self._doubts(self.tokens), None) or VsopError(
                 f"this {block.text} has no end", hint, block.place()
             )

@@ -88,7 +88,10 @@ def syntax_error(tokens: list[Token], position: int, expected: set[str]) -> Vsop
             wanted = f"{last.text} takes an argument in brackets"
         return VsopError("the statement ends too early", unstorable or wanted, place)
     token = tokens[position]
-    hint = unstorable or _hint(tokens[:position], token) or wanted
+    start = 0
+    if token.kind == "ASSIGN":  # its hints look at the start of the innermost statement
+        start = max((n + 1 for n in range(position) if tokens[n].kind in _STARTS), default=0)
+    hint = unstorable or _hint(tokens[start:position], token) or wanted
     return VsopError(f"unexpected {printable(token.text)}", hint, token.place())
 
 
@@ -159,6 +162,8 @@ def _hint(before: list[Token], token: Token) -> str:
         and previous != "OPEN"
     ):
         return 'print takes commas between its parts, as in print "n =", N'
+    if token.kind == "STRING" and (earlier, previous) == ("PRINT", "OPEN"):
+        return 'print takes no brackets, as in print "n =", N'
     if token.kind == "STRING":
         first = next((part.text for part in before if part.kind == "NAMES"), "")
         return suggestion(first, COMMANDS) or "an item's name goes in single quotes"
@@ -181,5 +186,6 @@ def _unknown_function(before: list[Token], token: Token) -> str:
 
 
 _ENDS_HEAD = ("DEF", "FOR", "IF", "ELIF", "WHILE", "DO")
+_STARTS = ("SEPARATOR", "DO", "ELSE")
 _BARE = ("METHOD", "COMMAND")
 _OPERATORS = ("SIGN", "SET_SUM", "MEET", "MULTIPLY", "EQUALITY", "ORDERING", "POWER")
