@@ -18,7 +18,7 @@ DIRECTIVES = {
 # Help and the lessons read these, wherever vsop is started.
 EXAMPLES = {"vsop.examples": "examples", "vsop.examples.data": "examples/data"}
 # Debug tables would double the time that the compiler takes.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0"]
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-ftree-vectorize", "-g0"]
 if os.environ.get("VSOP_CHECKED"):  # for `make test` and `make soak`
     FLAGS = [
         "-O1",
