@@ -62,14 +62,12 @@ def drop_blanks(offsets: Ints, codes: Ints) -> tuple[Ints, Ints]:
     """The same rows without their negative codes."""
     if codes.min(initial=0) >= 0:
         return offsets, codes
-    sizes = np.empty(len(offsets) - 1, np.int64)
     filled = codes >= 0
-    for block in _blocks(len(sizes)):
-        bounds = offsets[block.start : block.stop + 1]
-        sizes[block] = np.diff(
-            offsets_of(filled[bounds[0] : bounds[-1]].view(np.int8))[bounds - bounds[0]]
-        )
-    return offsets_of(sizes), codes[filled]
+    kept = codes[filled]
+    # Only the rarer kind of cell is looked up: the items of a one-hot table, the gaps of any other.
+    if 2 * len(kept) < len(codes):
+        return np.searchsorted(np.flatnonzero(filled), offsets), kept
+    return offsets - np.searchsorted(np.flatnonzero(~filled), offsets), kept
 
 
 def number_by_appearance(keys: Ints) -> tuple[Ints, Ints]:

@@ -12,7 +12,7 @@ from vsop.data.cells.grid import Grid
 from vsop.data.cells.texts import Cells
 from vsop.data.decisions import basket_rows
 from vsop.data.decisions.footer import footer_rows
-from vsop.data.decisions.header import SAMPLE_ROWS, is_header, label_rows, lacks_corner, table_start
+from vsop.data.decisions.header import is_header, label_rows, lacks_corner, table_start
 from vsop.data.decisions.separator import Rows
 from vsop.data.report import Report
 from vsop.data.sheet import Sheet
@@ -32,9 +32,10 @@ def framed(path: str, grid: Grid, rows: Rows, report: Report) -> Sheet:
         return Sheet(path, _frame([], grid), report)
     if rows != "baskets":
         return _table(path, _below_titles(grid, table_start(grid, report), report), rows, report)
-    # The matrix may lie below titles, but looking for those must not decide anything about baskets.
-    trial = Report(options)
-    header, *body = grid.between(table_start(grid, trial)).head(SAMPLE_ROWS)
+    # A table may lie below titles, but looking for those must decide nothing about plain baskets.
+    header, *body = grid.between(table_start(grid, Report(options))).head(
+        basket_rows.MATRIX_ROWS + 1
+    )
     if basket_rows.is_matrix(header, body, report):
         grid = _below_titles(grid, table_start(grid, report), report)
         sheet = _table(path, grid, rows, report, has_header=not options.no_header)

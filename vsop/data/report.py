@@ -114,7 +114,7 @@ class Report:
             by_use.setdefault(self._uses[position], []).append(name)
         self._ledger += [Decision(f"columns: {len(names):,} read", "", "")] if names else []
         for use, own in by_use.items():
-            self._ledger.append(Decision(f"columns: {len(own):,} {use}", listed(own, 8), ""))
+            self._ledger.append(Decision(f"columns: {len(own):,} {use}", listed(own), ""))
 
     @property
     def notes(self) -> list[str]:

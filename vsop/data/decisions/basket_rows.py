@@ -18,6 +18,9 @@ from vsop.data.decisions.kinds import FLAG_PAIRS, NO, YES
 from vsop.data.report import Report
 from vsop.data.wording import listed, quoted
 
+MATRIX_ROWS = 30
+"""How many rows show whether there is a column for each item. There may be thousands of those."""
+
 _FEWEST_TABLE_ROWS, _FEWEST_TABLE_COLUMNS = 10, 5
 _NUMBERED = re.compile(r"(\D*?)[ _.#-]*(\d{1,18})")
 _OF_ITEMS = re.compile(

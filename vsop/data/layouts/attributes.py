@@ -20,7 +20,7 @@ from vsop.data.sheet import Sheet
 from vsop.data.wording import counted, listed, quoted
 from vsop.errors import VsopError
 
-_BLOCK_ROWS = 1 << 14  # filled at a time, so that they stay in the cache
+_BLOCK_CELLS, _FEWEST_ROWS = 1 << 17, 1 << 10  # filled at a time, to stay in the cache
 
 
 def read_table(source: Source, report: Report) -> Records:
@@ -73,8 +73,9 @@ def side_by_side(columns: list[Column]) -> tuple[list[str], np.ndarray, np.ndarr
         codes = [names.setdefault(item, len(names)) for item in column.values]
         tables.append(np.array([*codes, -1], np.int32)[column.lookup])
     cells = np.empty((len(columns[0].raw), len(columns)), np.int32)
-    for start in range(0, len(cells), _BLOCK_ROWS):
-        rows = slice(start, start + _BLOCK_ROWS)
+    step = max(_BLOCK_CELLS // len(columns), _FEWEST_ROWS)
+    for start in range(0, len(cells), step):
+        rows = slice(start, start + step)
         for place, (column, table) in enumerate(zip(columns, tables, strict=True)):
             cells[rows, place] = table.take(column.raw[rows])
     return list(names), *drop_blanks(np.arange(0, cells.size + 1, len(columns)), cells.ravel())
