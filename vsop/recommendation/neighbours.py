@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _INDEX_BYTES_PER_ITEM = 16
 _TERMS_A_STEP = 300  # that the index scans in the time in which a walk meets one node
+_INDEX_SHARE = 0.25  # of its cost that walks may waste before it is built
 _FEW_EDITS = 7  # up to which `top` tries one more edit at a time
 _FEW_TERMS = 4096  # listing so many is quicker than choosing among them on the diagram
 _FEW_ALLOWED = 32  # a walk that may add only so many items is quicker than a scan of the index
@@ -80,7 +81,7 @@ def _usage(source: Value) -> _Usage:
 def build_index(source: Value) -> bool:
     """Indexes a value for `recommend` now, unless that takes over a quarter of the memory limit.
 
-    `recommend` does so by itself once its walks of the value have cost about as much.
+    `recommend` does so by itself once its walks of the value have cost a quarter as much.
     """
     manager = source.universe.manager
     room = (manager.store.max_memory or default_memory()) // 4 // _INDEX_BYTES_PER_ITEM
@@ -101,7 +102,8 @@ def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
         if usage.terms is None:
             usage.terms = source.count()
         # Only what the walks took beyond as many scans of the index could have been saved.
-        if usage.steps - usage.walks * usage.terms // _TERMS_A_STEP > usage.terms:
+        wasted = usage.steps - usage.walks * usage.terms // _TERMS_A_STEP
+        if wasted > usage.terms * _INDEX_SHARE:
             build_index(source)
     return usage.columns
 

@@ -18,13 +18,13 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
     from cython.cimports.vsop.kernel.store.diagram import Diagram, flatten
     from cython.cimports.vsop.kernel.store.paths import Paths
-    from cython.cimports.vsop.kernel.store.store import ZERO, Store
+    from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 else:
     from vsop.kernel.near.walk import Reach, first_above
     from vsop.kernel.store.buffers import Ints, Longs
     from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.paths import Paths
-    from vsop.kernel.store.store import ZERO, Store
+    from vsop.kernel.store.store import LEAF, ONE, ZERO, Store
 
 MOST_SYMBOLS = 1 << 30  # of a listing, so that sums of its places fit in 32 bits
 _USUAL_SIZE = 16  # of a term, at most
@@ -62,20 +62,17 @@ class Listing:
         marks: Ints = Ints(diagram.size)  # for a leaf that is heavy enough, its rank plus 1
         for number, weight in leaves.items():
             marks.data[number] = ranks[weight] + 1
-        paths: Paths = Paths(diagram.buffer, diagram.root)
+        paths: Paths = Paths(diagram.buffer, _pruned(diagram, marks))
         index: cython.Py_ssize_t
         leaf: cython.int = paths.advance()
         while leaf != ZERO:
             store.step()
-            if marks.data[leaf]:
-                start: cython.Py_ssize_t = self.symbols.size
-                if start + paths.symbols.size > most_symbols:
-                    raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
-                self.symbols.resize(start + paths.symbols.size)
-                for index in range(paths.symbols.size):
-                    self.symbols.data[start + index] = paths.symbols.data[index]
-                self.starts.push(self.symbols.size)
-                self.ranks.push(marks.data[leaf] - 1)
+            if self.symbols.size + paths.symbols.size > most_symbols:
+                raise VsopError(f"the terms hold more than {most_symbols:,} items in all")
+            for index in range(paths.symbols.size):
+                self.symbols.push(paths.symbols.data[index])
+            self.starts.push(self.symbols.size)
+            self.ranks.push(marks.data[leaf] - 1)
             leaf = paths.advance()
         return 0
 
@@ -240,6 +237,22 @@ def _untracked(cells: tuple[Any, ...]) -> tuple[Any, ...]:
     if cython.compiled and cells:
         PyObject_GC_UnTrack(cells)  # noqa: F821 - term_list.pxd declares it
     return cells
+
+
+@cython.cfunc
+def _pruned(diagram: Diagram, marks: Ints) -> cython.int:
+    """Cuts the paths to unmarked leaves out of a copy, and gives its new root."""
+    stands_for: Ints = Ints(diagram.size)
+    index: cython.int
+    for index in range(ONE, diagram.size):
+        if diagram.nodes[index].symbol == LEAF:
+            stands_for.data[index] = index if marks.data[index] else ZERO
+            continue
+        low: cython.int = stands_for.data[diagram.nodes[index].low]
+        high: cython.int = stands_for.data[diagram.nodes[index].high]
+        diagram.nodes[index].low, diagram.nodes[index].high = low, high
+        stands_for.data[index] = index if high != ZERO else low
+    return cython.cast(cython.int, stands_for.data[diagram.root])
 
 
 @cython.cfunc
