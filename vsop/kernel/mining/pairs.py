@@ -68,11 +68,13 @@ def sort_pairs(
     data: cython.pointer[Pair] = pairs.data
     differing: cython.longlong = 0
     at: cython.Py_ssize_t
-    for at in range(start, end):
+    falls: cython.bint = False
+    for at in range(start + 1, end):
         differing |= data[at].key ^ data[start].key
-    differing &= bits
-    if not differing:
+        falls |= (data[at].key & bits) < (data[at - 1].key & bits)
+    if not falls:
         return
+    differing &= bits
     # The digit starts at the highest bit that differs, and few pairs get a short one.
     digits: cython.int = 256 if end - start > 256 else 32
     shift: cython.int = 0

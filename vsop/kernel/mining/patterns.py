@@ -137,7 +137,7 @@ class _Job:
             draft = Draft(worker, self.kind, self.least, self.counted)
             return list_search.ListSearch(draft, database.whole, memo_pairs, watches).run()
 
-        return crew.run(work, threads, _Race(self.on_diagram))
+        return crew.run(work, threads, _Race(self.on_diagram, self.diagram.size))
 
 
 class _OvertakenError(Exception):
@@ -147,10 +147,10 @@ class _OvertakenError(Exception):
 class _Race:
     """Gives the diagram's miner a try each time that the search has run twice as long."""
 
-    def __init__(self, rival: DiagramMiner) -> None:
+    def __init__(self, rival: DiagramMiner, nodes: int) -> None:
         self.rival = rival
         self.start = time.perf_counter()
-        self.next_try = HEAD_START
+        self.next_try = HEAD_START * (1 + nodes // 20_000)  # a try needs a pass over them
 
     def __call__(self) -> None:
         elapsed = time.perf_counter() - self.start

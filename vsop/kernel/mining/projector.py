@@ -70,11 +70,12 @@ class Projector:
         return self.choose_items(above, self.count(above, here, scans), here)
 
     def count(self, above: Projection, here: Projection, scans: cython.bint) -> int:
-        """Finds the support of each item, and lists those seen: as met, or by a scan at the end."""
+        """Finds the items' supports, and lists all as they are met, or the frequent by a scan."""
         cells: cython.p_int = above.cells.data
         supports: cython.p_longlong = self.supports.data
         seen: cython.p_int = self.seen.data
         floor: cython.int = self.floor
+        least: cython.longlong = self.least
         count: cython.Py_ssize_t = 0
         read: cython.Py_ssize_t = 0
         row: cython.int
@@ -97,7 +98,9 @@ class Projector:
         if scans:
             for item in range(floor + 1, above.item_count):
                 seen[count] = item
-                count += supports[item] != 0
+                is_frequent: cython.int = supports[item] >= least
+                supports[item] *= is_frequent
+                count += is_frequent
         here.cell_count = read
         self.worker.spend(read + 16)
         return count

@@ -172,6 +172,8 @@ class _Builder:
         slots: cython.int = min(self.per_key, self.longest - depth)
         if slots <= 0:
             return self.leaf(start, end)
+        if end - start == 1:
+            return self.chain(start, depth)
         index: cython.Py_ssize_t
         at: cython.Py_ssize_t
         for index in range(start, end):
@@ -188,6 +190,18 @@ class _Builder:
             self.keys.data[index] = key
         self.sort(start, end, self.row_bits + slots * self.rank_bits)
         return self.branch(start, end, depth, slots)
+
+    @cython.cfunc
+    @cython.exceptval(-1, check=False)
+    def chain(self, index: cython.Py_ssize_t, depth: cython.Py_ssize_t) -> cython.int:
+        """The rest of a row that shares its first `depth` items with no other."""
+        row: cython.int = self.field(index, 0, self.row_bits)
+        result: cython.int = self.leaf(index, index + 1)
+        at: cython.Py_ssize_t
+        self.store.step()
+        for at in range(self.offsets.data[row + 1] - 1, self.offsets.data[row] + depth - 1, -1):
+            result = self.store.node(self.symbol_at.data[self.ranks.data[at]], ZERO, result)
+        return result
 
     @cython.cfunc
     @cython.exceptval(-1, check=False)
