@@ -8,6 +8,7 @@ to its own.
 
 from collections.abc import Callable, Iterable
 from math import log
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from hrm.history import History
 from hrm.ragged import Floats, Ints, owners, take_rows
 from hrm.rehearsal import Rehearsal, softmax_slopes
 
-_EXPONENTS = {
+_FOR_USERS = {
     "expected": 0.77,
     "expected, by the log of the number given": -0.12,
     "sales": 0.19,
@@ -26,8 +27,10 @@ _EXPONENTS = {
     "in own baskets with the given": 1.3,
     "in own baskets of this size": 0.6,
 }
-USUAL_EXPONENTS = np.array(list(_EXPONENTS.values()), np.float32)
-_GUEST_EXPONENTS = np.array([0.6, 0.72, 0.45, 0.42], np.float32)  # of the sales and the lifts
+_FOR_GUESTS = {"sales": 0.9, "mean lift": 0.72, "best lift": 0.45, "joint lift": 0.42}
+USUAL_EXPONENTS = np.array([*_FOR_USERS.values(), *_FOR_GUESTS.values()], np.float32)
+_USERS, _GUESTS = slice(len(_FOR_USERS)), slice(len(_FOR_USERS), None)  # of the exponents
+_SHOP_TERMS = slice(2, 6)  # of a user's terms: those that a guest has too
 _MANY_GIVEN = 64
 _FITTED_BASKETS, _MOST_DRAWS = 300, 4  # where baskets are few, each is halved in several ways
 _FITTED_RANKS, _FIRMNESS = 60, 10
@@ -50,13 +53,13 @@ class Completer:
         self._pairs: dict[int, tuple[Ints, Floats]] = {}
         self._kept = 0
 
-    def for_guest(self, given: Ints) -> Floats:
+    def for_guest(self, given: Ints, exponents: Floats) -> Floats:
         """Scores in proportion to the chance of being the next item to go into the basket."""
-        return _amounts(_GUEST_EXPONENTS, self._shop_terms(given), given)
+        return _amounts(exponents[_GUESTS], self._shop_terms(given), given)
 
     def for_user(self, given: Ints, user: int, expected: Floats, exponents: Floats) -> Floats:
         """The same for the user at that position, to whom a model gave the scores `expected`."""
-        return _amounts(exponents, self._terms(given, user, expected), given)
+        return _amounts(exponents[_USERS], self._terms(given, user, expected), given)
 
     def fitted_exponents(
         self, rehearsal: Rehearsal, expected: Callable[[Ints, list[Ints]], Iterable[Floats]]
@@ -72,25 +75,25 @@ class Completer:
             halves.append((np.sort(other), one))
         if not users:
             return USUAL_EXPONENTS
-        terms, bought = [], []
+        as_user, as_guest = [], []
         rows = expected(np.array(users), [given for given, _ in halves])
         for user, (given, rest), scores in zip(users, halves, rows, strict=True):
-            logs = self._terms(given, user, scores)
-            amounts = _amounts(USUAL_EXPONENTS, logs, given)
-            count = min(_FITTED_RANKS, len(amounts))
-            best = np.argpartition(-amounts, count - 1)[:count]
-            terms.append(np.vstack([logs[:, best], np.where(amounts[best] > 0, 0, -np.inf)]).T)
-            bought.append(np.isin(best, rest))
-        cells, sizes = np.array(terms), np.array([len(rest) for _, rest in halves])
-        choices = cells[:, :, :-1], cells[:, :, -1], np.array(bought), sizes
-        return softmax_slopes(*choices, USUAL_EXPONENTS, _FIRMNESS)
+            terms = self._terms(given, user, scores)
+            as_user.append(_choice(USUAL_EXPONENTS[_USERS], terms, given, rest))
+            as_guest.append(_choice(USUAL_EXPONENTS[_GUESTS], terms[_SHOP_TERMS], given, rest))
+        sizes, fitted = np.array([len(rest) for _, rest in halves]), []
+        for choices, part in ((as_user, _USERS), (as_guest, _GUESTS)):
+            terms, offsets, bought = map(np.array, zip(*choices, strict=True))
+            usual = USUAL_EXPONENTS[part]
+            fitted.append(softmax_slopes(terms, offsets, bought, sizes, usual, _FIRMNESS))
+        return np.concatenate(fitted)
 
     def _terms(self, given: Ints, user: int, expected: Floats) -> Floats:
-        """A row of logs for each of the exponents."""
-        terms = np.zeros((len(_EXPONENTS), len(expected)), np.float32)
+        """A row of logs for each of a user's exponents."""
+        terms = np.zeros((len(_FOR_USERS), len(expected)), np.float32)
         terms[0] = np.log(np.maximum(expected, 1e-30))
         terms[1] = terms[0] * log(min(max(len(given), 1), _MANY_GIVEN))
-        terms[2:6] = self._shop_terms(given)
+        terms[_SHOP_TERMS] = self._shop_terms(given)
         items, *own = self._own_terms(given, user)
         terms[6, items] = 1
         terms[7:, items] = own
@@ -150,6 +153,14 @@ class Completer:
         pairs = np.log1p(3 * by_item(alike) / count**0.5)
         size = np.log((by_item(as_large) + 0.3) / (usual + 0.3))
         return items, pairs, size
+
+
+def _choice(exponents: Floats, terms: Floats, given: Ints, rest: Ints) -> tuple[Any, Any, Any]:
+    """Of the likeliest items: their terms, -inf if given, and whether they are among the rest."""
+    amounts = _amounts(exponents, terms, given)
+    count = min(_FITTED_RANKS, len(amounts))
+    best = np.argpartition(-amounts, count - 1)[:count]
+    return terms[:, best].T, np.where(amounts[best] > 0, 0, -np.inf), np.isin(best, rest)
 
 
 def _amounts(exponents: Floats, terms: Floats, given: Ints) -> Floats:

@@ -147,7 +147,7 @@ class Model(Learner, ABC):
             return self._named(self._rank(query, top))
         scores = self.history.item_counts.astype(np.float32)
         if self.heeds_given:
-            scores = self._completer.for_guest(np.flatnonzero(marks))
+            scores = self._completer.for_guest(np.flatnonzero(marks), self._completion_exponents())
         scores[marks] = 0
         total = max(float(scores.sum()), 1e-30)
         scores[marks if allowed is None else marks | ~allowed] = -1

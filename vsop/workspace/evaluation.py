@@ -68,8 +68,8 @@ def evaluate(
             progress=progress,
         )
     swept = [name for name in ("dim", "negatives") if _is_swept(results, name)]
-    baskets = "last baskets" if cut is None else f"first baskets from {cut} on"
-    tested = f"{_TESTED[task]} {baskets} of {results[0].users:,} users"
+    which, since = ("last", "") if cut is None else ("first", f" from {cut} on")
+    tested = f"{_TESTED[task]} {which} baskets of {results[0].users:,} users{since}"
     title = f"{tested}, with 95% confidence intervals:"
     table = Table(hrm.Result._fields, map(tuple, results), display=_display(results, swept, title))
     cutoffs = ", ".join(map(str, dict.fromkeys(result.k for result in results)))
