@@ -93,14 +93,14 @@ def main(chosen: list[str]) -> None:
         "With count",
     )
     for family, side, (count, reach) in [
-        ("paths", 12, (200, 4)),
-        ("cycles", 12, (200, 4)),
-        ("Hamiltonian paths", 11, (200, 4)),
-        ("trees", 8, (60, 4)),
-        ("forests", 8, (60, 4)),
-        ("connected", 8, (60, 4)),
-        ("matchings", 12, (150, 5)),
-        ("perfect matchings", 14, (150, 5)),
+        ("paths", 12, (110, 5)),
+        ("cycles", 12, (70, 5)),
+        ("Hamiltonian paths", 13, (110, 5)),
+        ("trees", 8, (80, 4)),
+        ("forests", 10, (50, 5)),
+        ("connected", 10, (100, 5)),
+        ("matchings", 14, (150, 5)),
+        ("perfect matchings", 16, (150, 5)),
     ]:
         if family in (chosen or FAMILIES):
             compare(family, f"grid {side} by {side}", lambda side=side: vsop.grid(side, side))

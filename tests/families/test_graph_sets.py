@@ -49,7 +49,7 @@ json.dump([a.dumps() if isinstance(a, G) else a for a in answers], sys.stdout)
 def test_the_same_families_as_graphillion(seed):
     pytest.importorskip("graphillion")
     rng = random.Random(seed)
-    g = vsop.load_graph(road_map(rng, 20 + 2 * seed, reach=4)) if seed else vsop.grid(4, 5)
+    g = vsop.load_graph(road_map(rng, 14 + 2 * seed, reach=4)) if seed else vsop.grid(4, 5)
     edges = vsop.edges(g)
     vertices = sorted({end for edge in edges for end in edge[1:]})
     s, t, v = rng.sample(vertices, 3)

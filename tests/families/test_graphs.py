@@ -9,6 +9,7 @@ from decimal import Decimal
 
 import networkx
 import pandas
+import pyarrow
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,6 +66,8 @@ def load(tmp_path):
         ("%%MatrixMarket matrix coordinate pattern symmetric\n3 3 3\n1 2\n2 3\n3 1\n", NUMBERED),
         ('"New York" Bern 2\nBern Bern\n', {"New York-Bern": 2, "Bern-Bern": None}),
         ("Aix-en-P,Gate #4\n", {'"Aix-en-P"-"Gate #4"': None}),
+        ("s 1\n1 2\n2 t\n", {"s-1": None, "1-2": None, "2-t": None}),
+        ("From_City,To_City,Road\nBoston,Toronto,x\n", {"Boston-Toronto": None}),
         ("a b\nc d\n", {"a-b": None, "c-d": None}),
         ("node1 node2\nnode3 node4\n", {"node1-node2": None, "node3-node4": None}),
     ],
@@ -83,6 +86,7 @@ def test_files_as_people_save_them(load, content, expected):
         ("von nach\na b\nb c\nc a\n", "may be a header or an edge", "header", TRIANGLE),
         ("x y\na b\nb c\nc a\n", "may be a header", "no_header", TRIANGLE | {"x-y": None}),
         ("3 3\n1 2\n2 3\n3 1\n", "may count the vertices", "header", NUMBERED),
+        ("4 1\n1 2 7\n", "may count the vertices", "header", {"1-2": 7}),
         ("a|b\nb|c\nc|a\n", "lists no edge", 'separator "|"', TRIANGLE),
         (
             "東 京\n".encode("shift_jis") + b"\x81\x40\n",
@@ -109,6 +113,7 @@ def test_columns_by_name(load):
     ("content", "problem"),
     [
         ("", "lists no edge"),
+        ("New York Bern\nLos Angeles Rome\n", 'line 1 of .* has "Bern" where a cost belongs'),
         ("a b\nb c 1 2\n", "line 2 of .* has 4 fields"),
         ("a b 1\nb c 2\nNew York c\n", 'line 3 of .* has "c" where a cost belongs'),
         ("a b 1\nb c nan\n", "where a cost belongs"),
@@ -126,6 +131,10 @@ def test_sources_in_python():
     rows = [("a", "b", 1.5), ("b", "c", 2), ("c", "a", 3)]
     assert costs(vsop.load_graph(iter(rows))) == PRICED
     assert costs(vsop.load_graph(pandas.DataFrame(rows, columns=["p", "q", "km"]))) == PRICED
+    assert (
+        costs(vsop.load_graph(pyarrow.table([*zip(*rows, strict=True)], ["p", "q", "km"])))
+        == PRICED
+    )
     doubled = networkx.MultiGraph([(1, 2, {"km": 4}), (1, 2, {"km": 5})])
     assert costs(vsop.load_graph(doubled, cost="km")) == {"1-2": 4, "1-2#2": 5}
     lattice = vsop.load_graph(networkx.grid_2d_graph(3, 3))

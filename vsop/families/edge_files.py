@@ -23,7 +23,11 @@ _END_COLUMNS = [
     ("start", "end"),
     ("tail", "head"),
 ]
-_END_WORDS = r"node|vertex|neighbou?r|source|target|from|to|src|dst|origin|dest|state|country|city"
+_END_WORDS = re.compile(  # whole, or beside a number or a further word: node1, from_city
+    r"(?i)(?<![a-z])(node|vertex|neighbou?r|state|country|city|"
+    + "|".join(name for pair in _END_COLUMNS for name in pair)
+    + ")(?![a-z]{2})"
+)
 _COST_COLUMNS = ("cost", "weight", "length", "distance", "probability")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _NETWORKX_DATA = re.compile(r"\s+\{(?:'.*)?\}$")  # as in: a b {'weight': 3}
@@ -129,7 +133,8 @@ def table_edges(
     if header:
         number, names = full[0]
         rows = [row for row in rows if row[0] > number]
-        columns, widest = _columns(names, rows, ends, cost), max(len(names), 3)
+        names = [*names, "column 3"] if len(names) == 2 else names
+        columns, widest = _columns(names, rows, ends, cost), len(names)
         roles = zip(("", " and ", ", with costs in "), columns, strict=True)
         chosen = "".join(f'{role}"{names[at]}"' for role, at in roles if at is not None)
         notes.append(f"line {number} is a header: edges join {chosen}")
@@ -155,7 +160,7 @@ def _cost(cell: str, place: str) -> Decimal | None:
     if not cell:
         return None
     if not _NUMBER.fullmatch(cell) or re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", cell):
-        hint = "write a plain number; quote a vertex name that has spaces"
+        hint = "write a plain number; quote a name that has spaces; or add header, if there is one"
         raise VsopError(f'{place} has "{printable(cell)}" where a cost belongs', hint)
     return exact_decimal(cell.replace(",", "."))
 
@@ -168,7 +173,11 @@ def _numeric(rows: Sequence[Line], column: int) -> bool:
 def _is_header(rows: list[Line], source: str) -> bool:
     """Whether the first row is unlike the others. Where that is in doubt, it asks."""
     (number, first), rest = rows[0], rows[1:]
-    if any(_numeric(rest, at) and not _NUMBER.fullmatch(cell) for at, cell in enumerate(first)):
+    words_over_numbers = [
+        at for at, cell in enumerate(first) if _numeric(rest, at) and not _NUMBER.fullmatch(cell)
+    ]
+    numbered = any(map(_NUMBER.fullmatch, first))  # as in the edge "s 1"
+    if words_over_numbers and (words_over_numbers[-1] > 1 or not numbered):
         return True
     numbers: dict[str, int] = {}
     pairs = [
@@ -176,12 +185,14 @@ def _is_header(rows: list[Line], source: str) -> bool:
         for _, row in rest
     ]
     hint = "add header to leave it out, or no_header to keep it"
-    if len(first) == 2 and first[1] == str(len(rest)) and first[0] == str(len(numbers)):
+    counts = re.fullmatch(rf"([0-9]{{1,15}}) {len(rest)}", " ".join(first))
+    if counts and rest and int(counts[1]) >= len(numbers):
         raise VsopError(f"line {number} of {source} may count the vertices and edges", hint)
-    if first[0] in numbers or first[1] in numbers or any(map(_NUMBER.fullmatch, first)):
+    if numbered or first[0] in numbers or first[1] in numbers:
         return False
-    if len(first) > 2 or all(re.search(_END_WORDS, name.lower()) for name in first):
-        return len(first) > 2 or not any(re.search(_END_WORDS, name.lower()) for name in numbers)
+    usual = sum(bool(_END_WORDS.search(name)) for name in first)
+    if usual >= 2 and not any(map(_END_WORDS.search, numbers)):
+        return True
     if len(pairs) > 2 and len(components(pairs)) == 1:
         shown = printable(" ".join(first))
         raise VsopError(f'line {number} of {source}, "{shown}", may be a header or an edge', hint)

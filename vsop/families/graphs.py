@@ -95,7 +95,8 @@ def _from_networkx(graph: Any, cost: str) -> EdgeList:
 
 
 def _from_frame(frame: Any, ends: Sequence[str] | None, cost: str | None) -> EdgeList:
-    rows = [frame.columns, *zip(*(frame[column] for column in frame.columns), strict=True)]
+    names = getattr(frame, "column_names", frame.columns)  # Arrow's columns are the data
+    rows = [names, *zip(*(frame[name] for name in names), strict=True)]
     cells = [["" if str(x) in ("None", "nan", "<NA>") else str(x) for x in row] for row in rows]
     return table_edges(list(enumerate(cells, 1)), "the frame", True, ends, cost)
 

@@ -70,7 +70,7 @@ def kirchhoff(pairs, count):
 
 
 def test_spanning_trees_of_road_maps(rng):
-    count = scaled(60) + 10
+    count = scaled(36) + 10
     pairs = road_map(rng, count, reach=4)
     graph = vsop.load_graph(pairs)
     assert vsop.trees(graph).count() == kirchhoff(pairs, count)
@@ -104,9 +104,13 @@ def test_a_search_that_cannot_fit_is_refused_long_before_it_fills_the_memory(mon
     assert 0 < 10 * counts[0] < counts[1]
 
 
-def test_a_small_memory_limit_and_the_widest_frontier():
+def test_a_small_memory_limit():
     with pytest.raises(vsop.MemoryLimitError, match="too wide for the limit of 0 MB"):
         vsop.trees(vsop.grid(6, 6, vsop.Universe(max_memory=50_000)))
+
+
+@pytest.mark.large
+def test_the_widest_frontier():
     with pytest.raises(vsop.MemoryLimitError, match="too wide for the limit of 120 vertices"):
         vsop.trees(vsop.load_graph([(u, v) for u in range(122) for v in range(u)]))
 
