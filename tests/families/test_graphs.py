@@ -233,3 +233,14 @@ def test_graphs_and_formulas_need_no_numpy():
     script += '; load cnf "examples/data/party.cnf"; sample from _ by weight'
     program = f"import sys, vsop; vsop.Calculator().run({script!r}); print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"False"]
+
+
+def test_a_register_that_is_being_replaced_holds_no_order(monkeypatch):
+    monkeypatch.setattr(edge_order, "SPARE_NODES", 1000)
+    calculator = Calculator(vsop.Universe(max_memory=20 << 20))
+    wide = "G = grid 4 by 30; P = paths G from 1 to 120; P.Count; P.Nodes"
+    count, nodes = calculator.run(wide).split()
+    with pytest.raises(vsop.MemoryLimitError):
+        calculator.run("G = grid 30 by 20; P = trees G")
+    assert calculator.run("P.Count; P.Nodes").split() == [count, nodes]
+    assert calculator.run("G = grid 30 by 4; P = paths G from 1 to 120; P.Count").split() == [count]

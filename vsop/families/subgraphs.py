@@ -57,6 +57,7 @@ class FrontierSearch:
     Attributes:
         edges: In the order in which they are decided.
         apart: Vertices that must be joined lie in different parts of the graph.
+        blocked: Another value, or an exclusive group, keeps the edges from a better order.
     """
 
     def __init__(
@@ -76,7 +77,7 @@ class FrontierSearch:
         joined = {*self._rule.required, *(named or ())}
         self.apart = sum(not joined.isdisjoint(part) for part in components(pairs)) > 1
         order = [self.edges[place].symbol for place in narrow_order(pairs, family != "matchings")]
-        self._blocked = not self.apart and not arrange(self.universe, order)
+        self.blocked = not self.apart and not arrange(self.universe, order)
 
     def _pairs(self) -> list[tuple[int, int]]:
         """Follows the present order of the symbols. The caller holds the lock."""
@@ -97,7 +98,7 @@ class FrontierSearch:
                     universe, universe.manager.apply(subgraphs, pairs, symbols, self._rule)
                 )
             except MemoryLimitError as error:
-                if self._blocked:
+                if self.blocked:
                     error.hint = (
                         "an exclusive group, or a large value over the same edges, holds them"
                         " in a poor order: set that register to 0"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.value import Relation, Value
 from vsop.errors import VsopError
@@ -182,10 +182,34 @@ def frontier_search(family: Family, call: Call) -> FrontierSearch:
     return FrontierSearch(family, call.operand, vertices, options.get("spanning", False))
 
 
+def _set_target_aside(call: Call) -> bool:
+    """Takes the old value of `R` in `R = command` out of the store, until the statement fails.
+
+    In a loop over grids, which share symbols, it would hold them in the order of the last round.
+    """
+    argument, universe = call.arguments[""], call.universe
+    scope, start = argument.evaluator, argument.node.first
+    registers: dict[str, Any] = call.workspace.registers if scope.own is None else scope.own
+    name, sign, _ = scope.texts[start - 3 : start] if start >= 3 else ("", "", "")
+    old = registers.get(name) if call.assigned and sign == "=" else None
+    if not isinstance(old, Value) or old.is_in_digits():
+        return False
+    copy = old.diagram()
+
+    def bring_back() -> None:
+        [registers[name]] = universe.from_nodes(copy.columns(), copy.weights(), copy.roots)
+
+    universe.journal.record(bring_back)
+    registers[name] = universe.value(0)
+    return True
+
+
 def _subgraphs(family: Family, summary: str, example: str, *clauses: Clause) -> None:
     @Command(family, summary, f"G = grid 2 by 3\n{example}", _GRAPH, clauses, has_value=True)
     def run(call: Call) -> Value:
         search = frontier_search(family, call)
+        if search.blocked and _set_target_aside(call):
+            search = frontier_search(family, call)
         if search.apart:
             call.output.note("there are none: the graph is in parts that no edge joins")
         return search.family()
