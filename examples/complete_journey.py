@@ -58,9 +58,9 @@ JOBS = [
         "# The morning: 5 offers for each household, for at most 10 dollars, and no tobacco.",
         'restore "grocer.workspace"',
         'Tobacco = load orders "orders.parquet" item "product" basket "basket" '
-        'only "category" "CIGARETTES"',
+        'only "category" "CIGARETTES" inner "none"',
         'Milk = load orders "orders.parquet" item "product" basket "basket" '
-        'only "category" "FLUID MILK PRODUCTS"',
+        'only "category" "FLUID MILK PRODUCTS" inner "none"',
         'predict all top 5 forbid Tobacco budget 10 into "offers.csv"',
         'explain predict "17" top 5 forbid Tobacco budget 10',
         "# The same, but with at most one kind of milk: the best of trillions of baskets.",

@@ -226,7 +226,9 @@ def explain_predict(
     columns = (*_COLUMNS[1:], *_FACTORS, "bought", "ago", "companion")
     rows = [(*row[1 : len(_COLUMNS)], *why) for row, why in zip(offer.rows, reasons, strict=True)]
     title = f"For user {user}, score = {' * '.join(_FACTORS)}:"
-    return _labelled(Table(columns, rows, offer.value, title, offer.notes), universe, ("item",))
+    table = _labelled(Table(columns, rows, offer.value, title, offer.notes), universe, ("item",))
+    table.chart = Chart(labels=("item",), measures=_FACTORS)
+    return table
 
 
 def last(history: History | None, user: User, universe: Universe | None = None) -> Value:
