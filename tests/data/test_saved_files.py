@@ -99,6 +99,7 @@ PAID = 'item "product" basket "order" only "status" "paid"'
         ("table", "Sales\nin May\nk\na\n", "skip 2", "k=a"),
         ("table", "Title\n\nk,v\na,p\n", "exact", "k=a v=p"),
         ("table", "n,paid\nnone,7\n1,8\nNA,9\n", "", "n=none paid=7 + n=1 paid=8 + paid=9"),
+        ("orders", 'o,i,k\n1,"a,b",p\n1,c,q\n', 'item "i" basket "o" only "k" "p"', "a,b"),
         ("text", "What was good?\nthe tea\n", "", "the tea"),
         ("table", "k,v\na,b\n", "no_header", "column1=k column2=v + column1=a column2=b"),
         ("orders", "o,i,qty\n1,a,1\n1,b,0\n2,c,0.0\n", 'item "i" basket "o"', "a"),

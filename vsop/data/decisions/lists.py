@@ -65,7 +65,7 @@ def are_lists(column: Column, is_alone: bool, path: str, report: Report) -> bool
     do_recur = 3 * len(set(parts)) < 2 * len(parts)
     if not is_alone or not (is_common or do_recur):
         return False
-    if column.name and not do_recur and {*parts}.isdisjoint(sample):
+    if column.name and {*parts}.isdisjoint(sample):
         question = f"{quoted(max(sample, key=len))} in {path} could be one item or several"
         report.doubt(question, f'add inner "{mark}" or inner "none"')
     return report.guess(decision, f'each basket has one, with "{mark}" in it', 'inner "none"')

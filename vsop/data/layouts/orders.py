@@ -14,6 +14,7 @@ from vsop.data.arrays import (
     number_by_appearance,
     offsets_of,
     take_rows,
+    tally,
 )
 from vsop.data.cells.json_data import HISTORY_COLUMNS
 from vsop.data.column import Column
@@ -57,7 +58,7 @@ def read_orders(source: Source, report: Report) -> Records:
     ids = sheet.column(basket) if basket else None
     users = one_user(sheet, sheet.column(user), ids) if user else None
     basket_of, firsts, owners = _baskets(len(sheet), ids, users, times)
-    is_alone = len(firsts) == len(sheet)
+    is_alone = len(firsts) == len(sheet) and _was_alone(sheet, basket)
     if has_lists := held or are_lists(sheet.column(item), is_alone, sheet.path, report):
         offsets, items = column_members(sheet, item)
         items = without_gaps(items, report)
@@ -100,6 +101,14 @@ def read_orders(source: Source, report: Report) -> Records:
         report.use(position, "not named")
     rows = "" if is_history else f" in {counted(len(sheet), 'row')}"
     return finished(sheet, records, content + rows)
+
+
+def _was_alone(sheet: Sheet, basket: str | None) -> bool:
+    """Whether baskets of one row had no other rows before `only` thinned them."""
+    if not sheet.options.only or basket is None:
+        return not sheet.options.only
+    cells = sheet.frame.read(sheet.position(basket))
+    return bool(tally(cells.codes, len(cells.texts)).max() == 1)
 
 
 def _keep_purchases(
