@@ -44,6 +44,7 @@ class Restored:
         model: The next-basket model, on the CPU.
         keywords: The keywords that a `symbol` statement had declared.
         classes_from: The file that `C_alpha` and `C_beta` were loaded from.
+        class_names: What that file calls them.
         functions: The text of each `def`, by its name.
         notes: Where the file disagrees with what the universe had.
     """
@@ -55,6 +56,7 @@ class Restored:
     model: Model | None
     keywords: list[str]
     classes_from: str | None
+    class_names: tuple[str, str] | None
     functions: dict[str, str]
     notes: list[str]
 
@@ -69,6 +71,7 @@ def save(
     model: Model | None = None,
     keywords: Iterable[str] = (),
     classes_from: str | None = None,
+    class_names: tuple[str, str] | None = None,
     functions: Mapping[str, str] | None = None,
 ) -> None:
     """Writes some values, all symbols of their universe, and the rest of `Restored`, atomically.
@@ -86,6 +89,7 @@ def save(
     header, members = describe(universe, values)
     header |= {"registers": list(registers), "keywords": sorted(keywords)}
     header |= {"classes_from": classes_from, "functions": dict(functions or {})}
+    header["class_names"] = class_names
     header |= {"rows": None, "history": None, "model": model is not None}
     if data is not None:
         header["rows"], arrays = describe_rows(data.path, data.records)
@@ -128,6 +132,10 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
         archive.require(len(stored.roots) == len(names) + loaded, "a value is missing")
         classes_from = header.get("classes_from")
         archive.require(isinstance(classes_from, str | None), "its classes have no source")
+        class_names: tuple[str, str] | None = None
+        match header.get("class_names"):
+            case [str(wanted_name), str(others_name)]:
+                class_names = wanted_name, others_name
         functions = header.get("functions", {})
         valid = type(functions) is dict and all(
             _REGISTER.fullmatch(name) and type(text) is str for name, text in functions.items()
@@ -157,7 +165,16 @@ def restore(path: Path, universe: Universe | None = None) -> Restored:
         )
     registers = dict(zip(names, values, strict=False))
     return Restored(
-        universe, registers, data, history, model, keywords, classes_from, functions, notes
+        universe,
+        registers,
+        data,
+        history,
+        model,
+        keywords,
+        classes_from,
+        class_names,
+        functions,
+        notes,
     )
 
 
@@ -198,6 +215,7 @@ def save_workspace(workspace: Workspace, path: str) -> None:
         model=workspace.model,
         keywords=workspace.declared_keywords,
         classes_from=workspace.classes_from,
+        class_names=workspace.class_names,
         functions={name: definition.text for name, definition in workspace.functions.items()},
     )
     personal = (workspace.data, workspace.history, workspace.model)
@@ -230,6 +248,7 @@ def restore_workspace(workspace: Workspace, path: str) -> None:
             workspace.assign(name, value)
         if restored.classes_from is not None:
             workspace.classes_from = restored.classes_from
+            workspace.class_names = restored.class_names
     held = _contents(
         restored.registers, restored.functions, restored.data, restored.history, restored.model
     )
