@@ -21,6 +21,7 @@ def in_digits(monkeypatch):
     """Makes a value that stays in digits, as do all results that come from it."""
     monkeypatch.setattr(choice, "FEW_DIGITS", 0)
     monkeypatch.setattr(choice, "FEW_NODES", 0)
+    monkeypatch.setattr(choice, "LONG_HAND_NODES", 0)
 
     def convert(value, wanted=True):
         value = value.universe.from_digits(value.digits()) if wanted else value
@@ -104,6 +105,38 @@ def test_operations_on_one_value(rng, in_digits):
     u.audit()
 
 
+@pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
+@pytest.mark.parametrize("max_size", [None, 2])
+def test_patterns_are_mined_on_the_digits(rng, in_digits, kind, max_size, monkeypatch):
+    monkeypatch.setattr(choice, "MINED_NODES", 0)
+    f = {frozenset(rng.sample("abcdefgh", rng.randrange(6))): rng.randint(1, 999) for _ in "x" * 20}
+    usual = shuffled_universe(rng, f).from_sets(f)
+    for least, counted in [(0, True), (1500, True), (2500, False), (10**6, True)]:
+        options = {"counted": counted, "max_size": max_size}
+        found = in_digits(usual).frequent(least, kind, **options)
+        assert found == usual.frequent(least, kind, **options)
+    with pytest.raises(vsop.VsopError, match="negative"):
+        in_digits(-usual).frequent(1)
+
+
+def test_long_multiplication_and_division_are_done_in_few_leaves(rng, in_digits, monkeypatch):
+    f, g = polynomial(rng, scaled(40)), {frozenset(): 12345}
+    u = shuffled_universe(rng, f)
+    x, y = in_digits(u.from_sets(f)), u.from_sets(g)
+    expected = [x * y, x @ y, x / y, x % y, u.product([x, y, y])]
+    monkeypatch.setattr(choice, "LONG_HAND_NODES", 1 << 19)
+    found = [x * y, x @ y, x / y, x % y, u.product([x, y, y])]
+    assert found == expected
+    assert not any(value.is_in_digits() for value in found)
+
+
+def test_terms_are_drawn_by_weight_on_the_digits(rng, in_digits):
+    f = {term: abs(weight) for term, weight in polynomial(rng, scaled(40)).items()}
+    usual = shuffled_universe(rng, f).from_sets(f)
+    drawn = [vsop.sample(x, 20, seed=3, by="weight").rows for x in (usual, in_digits(usual))]
+    assert drawn[0] == drawn[1]
+
+
 def by_steps(u, symbols, numbers):
     sums, subsets = u.value(0), u.value(1)
     for x, number in zip(symbols, numbers, strict=True):
@@ -155,6 +188,21 @@ def test_a_trial_at_any_point_leaves_the_answer_as_it_is(build, many, rng, monke
     expected = {t: sum(numbers[name] for name in t) for t in oracle.power_set(numbers)}
     assert as_dict(sums) == oracle.clean(expected)
     u.audit()
+
+
+@pytest.mark.large
+def test_division_mining_and_sampling_need_no_leaves(monkeypatch):
+    monkeypatch.setattr(choice, "MINED_NODES", 1000)
+    u = Universe(max_memory=1 << 28)
+    xs = u.symbols([f"x{n}" for n in range(26)])
+    sums = by_steps(u, xs, [2**n for n in range(26)])
+    subsets = u.product(1 + y for y in u.symbols([f"y{n}" for n in range(40)]))
+    assert (sums * subsets / subsets, sums / sums, sums % sums) == (sums, 1, 0)
+    assert sums.frequent(10**8, "maximal", counted=False) == u.product(xs).neighbours(
+        0, 1
+    ).where_size("==", 25)
+    for items, weight in vsop.sample(sums, 3, by="weight").rows:
+        assert weight == sum(2 ** int(name[1:]) for name in items)
 
 
 @pytest.mark.large

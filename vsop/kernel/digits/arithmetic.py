@@ -8,6 +8,7 @@ then carried, as on paper.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
 from itertools import zip_longest
 
 import cython
@@ -36,6 +37,11 @@ else:
 Either = Digits | int  # a value as digits, or as the node of a diagram with weights in its leaves
 LARGEST_IN_COLUMN = 16
 LARGEST_SHORT_DIVISOR = 1 << 12
+
+
+def number_of(digits: Iterable[int]) -> int:
+    """What a measure that is linear in the weights comes to, from that of each digit."""
+    return reduce(lambda high, digit: digit - 2 * high, list(digits)[::-1], 0)
 
 
 def places_of(store: Store, f: int) -> int:

@@ -15,6 +15,7 @@ import cython
 from vsop.errors import MemoryLimitError
 from vsop.kernel.digits.arithmetic import Either, as_digits, as_leaves, carried, places_of
 from vsop.kernel.digits.twins import TWINS, Operation
+from vsop.kernel.mining.patterns import mine
 from vsop.kernel.ops import products, terms, termwise
 from vsop.kernel.ops.measures import weight_range
 from vsop.kernel.store.diagram import flatten
@@ -28,6 +29,8 @@ else:
 
 FEW_DIGITS = 8  # so few give at most 256 leaves
 FEW_NODES = 1 << 12  # a result that takes no more in leaves goes back to them
+LONG_HAND_NODES = 1 << 19  # a long multiplication or division is done in leaves, up to so many
+MINED_NODES = 1 << 20  # the same for the value whose patterns are mined
 # The nodes that a trial in digits may make, for each that the operation has made in leaves.
 # Digits nearly always tame a sum that explodes, and seldom a product of weights.
 SUM_ALLOWANCE = 32.0
@@ -73,15 +76,19 @@ def _within(store: Store, nodes: float, steps: float, work: Callable[[], Any]) -
         store.on_poll = usual
 
 
+def _if_cheap(store: Store, nodes: int, work: Callable[[], Any]) -> Any:
+    """Like `_within`, for work in leaves, which must leave room to do it in digits after all."""
+    nodes = min(nodes, (store.node_limit() - store.used) // 4)
+    return _within(store, nodes, STEPS_PER_NODE * nodes, work) if nodes > 0 else None
+
+
 def settled(store: Store, f: Any) -> Any:
     """A result in the form that suits it: in leaves, if that is cheap."""
     if type(f) is not Digits:
         return f
     if len(f) <= FEW_DIGITS:
         return as_leaves(store, f)
-    if not FEW_NODES:
-        return f
-    leaves = _within(store, FEW_NODES, STEPS_PER_NODE * FEW_NODES, partial(as_leaves, store, f))
+    leaves = _if_cheap(store, FEW_NODES, partial(as_leaves, store, f))
     return f if leaves is None else leaves
 
 
@@ -92,8 +99,32 @@ def from_columns(store: Store, columns: list[int]) -> Any:
 
 def in_digits(operation: Operation, store: Store, *arguments: Any) -> Any:
     """Runs an operation, of whose arguments some may be digits."""
+    if _is_slow_in_digits(operation, store, arguments):
+        work = partial(_in_leaves, operation, store, arguments)
+        if (result := _if_cheap(store, LONG_HAND_NODES, work)) is not None:
+            return result
+    if operation is mine:  # its twin finds every support, however low, so it comes second
+        leaves = _if_cheap(store, MINED_NODES, partial(as_leaves, store, arguments[0]))
+        if leaves is not None:
+            return mine(store, leaves, *arguments[1:])
     if operation in TWINS:
         return settled(store, TWINS[operation](store, *arguments))
+    return _in_leaves(operation, store, arguments)
+
+
+def _is_slow_in_digits(operation: Operation, store: Store, arguments: Sequence[Any]) -> bool:
+    """Whether it is a long multiplication or division, with some operand in digits."""
+    if operation in (products.product, products.meet, products.quotient):
+        values = list(arguments)
+    elif operation in (products.product_of, products.remainder):
+        values = [*arguments[:-1], *arguments[len(arguments) - 1]]
+    else:
+        return False
+    long = [f for f in values if type(f) is Digits or places_of(store, f) > FEW_DIGITS]
+    return len(long) > 1 and Digits in map(type, long)
+
+
+def _in_leaves(operation: Operation, store: Store, arguments: Sequence[Any]) -> Any:
     return operation(store, *[_unpacked(store, argument) for argument in arguments])
 
 

@@ -6,16 +6,20 @@ its values with their weights put back in leaves.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
 import cython
 
+from vsop.kernel.counting.numbering import Numbering
 from vsop.kernel.digits import arithmetic
-from vsop.kernel.digits.arithmetic import Either, as_digits, as_leaves, masked, terms_of
+from vsop.kernel.digits.arithmetic import Either, as_digits, as_leaves, masked, number_of, terms_of
+from vsop.kernel.digits.division import quotient
+from vsop.kernel.digits.places import DigitNumbering
+from vsop.kernel.mining.patterns import mine
 from vsop.kernel.ops import containment, cost_bounds, filters, measures, products, terms, termwise
-from vsop.kernel.ops.termwise import Rule
+from vsop.kernel.ops.termwise import Outcome, Rule
 from vsop.kernel.store import diagram, manager
 from vsop.kernel.store.manager import Digits
 
@@ -45,11 +49,6 @@ def _linear(operation: Operation, store: Store, f: Either, *arguments: Any) -> D
     return arithmetic.carried(store, [operation(store, column, *arguments) for column in columns])
 
 
-def _number(digits: Iterable[int]) -> int:
-    """What a measure that is linear in the weights comes to, from that of each digit."""
-    return reduce(lambda high, digit: digit - 2 * high, list(digits)[::-1], 0)
-
-
 def _combine(store: Store, rule: int, f: Either, g: Either) -> Either:
     if rule == Rule.ADD:
         return arithmetic.added(store, [f, g])
@@ -72,7 +71,7 @@ def _with_weight(store: Store, rule: int, f: Digits, weight: int) -> Either:
     return _combine(store, rule, f, arithmetic.spread(store, terms_of(store, f), weight))
 
 
-def _select(store: Store, condition: Either, f: Either, g: Either) -> Either:
+def _select(store: Store, condition: Either, f: Either, g: Either) -> Digits:
     chosen = terms_of(store, condition)
     return arithmetic.selected(store, chosen, f, g)
 
@@ -85,31 +84,16 @@ def _product_of(store: Store, factors: list[Either]) -> Either:
     return reduce(partial(_product, store), factors)
 
 
-def _quotient(store: Store, f: Either, g: Either) -> Either:
-    """Each term of `g` offers a quotient, and the least is taken, as `products.quotient` does."""
-    dividend = as_digits(store, f)
-    result = None
-    listed = _stored(store, g) if isinstance(g, Digits) else diagram.stored(store, g)
-    for symbols, weight in diagram.Terms(listed, range(store.levels.size)):
-        term = terms.term(store, symbols, 1, False)
-        shifted = arithmetic.trimmed([products.quotient(store, digit, term) for digit in dividend])
-        offer = shifted if weight == 1 else arithmetic.divided(store, shifted, weight)
-        result = offer if result is None else arithmetic.least(store, result, offer)
-        if not result:
-            break
-    return result or ZERO
-
-
 def _remainder(store: Store, f: Either, divisors: list[Either]) -> Either:
     for g in divisors:
-        f = arithmetic.subtracted(store, f, _product(store, _quotient(store, f, g), g))
+        f = arithmetic.subtracted(store, f, _product(store, quotient(store, f, g), g))
     return f
 
 
 def _summed(store: Store, f: Digits, weighted: bool) -> int:
     if not weighted:
         return measures.summed(store, terms_of(store, f), False)
-    return _number([measures.summed(store, digit, False) for digit in f])
+    return number_of([measures.summed(store, digit, False) for digit in f])
 
 
 def _symbol_sums(store: Store, f: Digits, weighted: bool) -> dict[int, int]:
@@ -117,7 +101,7 @@ def _symbol_sums(store: Store, f: Digits, weighted: bool) -> dict[int, int]:
     if not weighted:
         return counts
     sums = [measures.symbol_sums(store, digit, False) for digit in f]
-    return {symbol: _number([digit.get(symbol, 0) for digit in sums]) for symbol in counts}
+    return {symbol: number_of([digit.get(symbol, 0) for digit in sums]) for symbol in counts}
 
 
 def _weight_range(store: Store, f: Digits) -> tuple[int, int]:
@@ -125,11 +109,11 @@ def _weight_range(store: Store, f: Digits) -> tuple[int, int]:
 
 
 def _weight_of(store: Store, f: Digits, symbols: list[int]) -> int:
-    return _number([terms.weight_of(store, digit, symbols) for digit in f])
+    return number_of([terms.weight_of(store, digit, symbols) for digit in f])
 
 
 def _fingerprint(store: Store, f: Digits) -> int:
-    return _number([measures.fingerprint(store, digit) for digit in f]) % measures.MODULUS
+    return number_of([measures.fingerprint(store, digit) for digit in f]) % measures.MODULUS
 
 
 def _polynomial(store: Store, f: Digits, points: dict[int, Any], context: Any) -> Any:
@@ -141,6 +125,49 @@ def _polynomial(store: Store, f: Digits, points: dict[int, Any], context: Any) -
 
 def _stored(store: Store, f: Digits) -> diagram.Diagram:
     return diagram.flatten_digits(store, terms_of(store, f), f)
+
+
+def _numbering(store: Store, f: Digits, labels: Any, weighted: bool) -> Any:
+    """Unweighted, it only numbers the terms: their weights have to be looked up."""
+    if weighted:
+        return DigitNumbering(store, f, labels)
+    return Numbering(store, terms_of(store, f), labels, False)
+
+
+def _heavier(store: Store, f: Digits, weight: int) -> int:
+    """The terms whose weight is above this one."""
+    bound = arithmetic.spread(store, terms_of(store, f), weight)
+    return arithmetic.compared(store, Outcome.GREATER, f, bound)
+
+
+def _supports(store: Store, f: Digits, enough: int | None) -> Digits:
+    """Symbol by symbol, each set gives its weight to that without it, counting up to `enough`."""
+    for symbol in sorted(
+        diagram.flatten(store, f).symbols(), key=store.symbol_levels().__getitem__
+    ):
+        f = arithmetic.added(store, [f, quotient(store, f, terms.term(store, [symbol], 1, False))])
+        if enough is not None:
+            full = _heavier(store, f, enough)
+            f = _select(store, full, arithmetic.spread(store, full, enough), f)
+    return f
+
+
+def _mine(
+    store: Store, f: Digits, least: int, kind: str, counted: bool, max_size: int | None
+) -> Either:
+    """From the supports of all sets. Which of them are closed depends on no weight."""
+    if (lightest := arithmetic.extreme(store, f, False)) < 0:
+        return mine(store, store.leaf(lightest), least, kind, counted, max_size)  # which refuses it
+    supports = _supports(store, f, None if counted else max(least, 1))
+    found = _heavier(store, supports, max(least, 1) - 1)
+    if kind == "maximal":
+        found = containment.outermost(store, found)
+    elif kind == "closed":
+        closed = mine(store, terms_of(store, f), 1, kind, False, None)
+        found = termwise.combine(store, Rule.KEEP, closed, found)
+    if max_size is not None:
+        found = filters.by_size(store, Outcome.LESS, found, max_size + 1)
+    return masked(store, Rule.KEEP, supports, terms_of(store, found)) if counted else found
 
 
 def _identical(store: Store, f: Either, g: Either) -> bool:
@@ -156,7 +183,7 @@ TWINS: dict[Operation, Operation] = {
     products.product: _product,
     products.product_of: _product_of,
     products.meet: lambda store, f, g: arithmetic.multiplied(store, products.meet, f, g),
-    products.quotient: _quotient,
+    products.quotient: quotient,
     products.remainder: _remainder,
     measures.summed: _summed,
     measures.symbol_sums: _symbol_sums,
@@ -167,6 +194,8 @@ TWINS: dict[Operation, Operation] = {
     terms.change: partial(_linear, terms.change),
     terms.ignore: partial(_linear, terms.ignore),
     diagram.stored: _stored,
+    Numbering: _numbering,
+    mine: _mine,
     manager.identical: _identical,
     filters.minimal: partial(_filter, filters.minimal, 0),
     containment.outermost: partial(_filter, containment.outermost, 0),
