@@ -28,6 +28,7 @@ BENCHMARKS = {
     "search": ([], False),
     "graphs": ([], False),
     "next_basket": ([DATA / "histories" / "tafeng_merged.json"], True),
+    "next_basket_day": ([], False),
     "operations": ([], False),
 }
 
