@@ -181,3 +181,10 @@ def test_predictions_for_many_users_are_counted_by_item(tmp_path):
     assert {"milk", "33", "rare 2", "11", "users"} <= set(texts(table, tmp_path))
     table.rows = rows[:2]
     assert {"For user u0", "milk", "rare 0", "score"} <= set(texts(table, tmp_path))
+
+
+def test_changes_spell_out_their_ranges(tmp_path):
+    (tmp_path / "t.csv").write_text("age\n" + "".join(f"{n}\n" for n in range(40)) * 2)
+    data = load_table(tmp_path / "t.csv")
+    drawn = texts(recommend(data.row(15), data.value), tmp_path)
+    assert {"For 10 ≤ age < 20", "age: 10 to <20 → ≥30"} <= set(drawn)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from vsop.data.captions import captions
 from vsop.data.items import Items, item_names
 from vsop.data.schema import schema_of
 from vsop.errors import VsopError
@@ -121,7 +122,7 @@ def displayed(table: Table, universe: Universe, many: bool, chart: Chart) -> Tab
             for row in table.rows
         ]
         shown = Table((*who[:record], "change", *table.columns[record + 4 :], *who[:last]), rows)
-    shown.chart = chart._replace(labels=labels)
+    shown.chart = chart._replace(labels=labels, names=captions(universe))
     return shown
 
 

@@ -51,7 +51,7 @@ def write_chart(table: Table, path: str | Path) -> None:
 
     Without a chart, text and item sets label bars, and each column of numbers gets a panel.
     """
-    title, notes = unquoted(table.title.removesuffix(":")), table.notes
+    title, notes = table.title.removesuffix(":"), table.notes
     if table.display is not None and table.display.chart:
         table = table.display
     chart = table.chart or _guess(table)
@@ -68,7 +68,7 @@ def write_chart(table: Table, path: str | Path) -> None:
     kind = Path(path).suffix.lower()[1:]
     with rc_context(style), warnings.catch_warnings(), atomic_write(path) as temporary:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = draw(Table(table.columns, rows, title=title), chart)
+        figure = draw(Table(table.columns, rows, title=unquoted(title, chart)), chart)
         metadata = {"Date": None} if kind == "svg" else None
         figure.savefig(temporary, format=kind, dpi=150, metadata=metadata, bbox_inches="tight")
 

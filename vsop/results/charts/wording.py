@@ -13,15 +13,16 @@ from vsop.results.table import Chart, Row, Table
 LABEL_WIDTH = 52  # in characters
 _MOST_LINES = 4
 _QUOTED_NAMES = re.compile(r"(?<!\S)'(?:[^']|'')+'(?=[\s,:;]|$)")
+_RANGE = re.compile(r"(?<= )([\[(])(-?[\d.]+),(-?[\d.]+)\)")
 _CONTENTS = ("if", "then", "add", "del", "change", "item")  # the rest say whose they are
 _STARTS = {"then": "→ ", "add": "add ", "del": "remove "}  # what a column's text starts with
 _JOINTS = {"if": " ", "add": "; "}  # what follows it, if another column does
 
 
-def unquoted(text: str) -> str:
+def unquoted(text: str, chart: Chart) -> str:
     """A sentence about items, without the quotes that a script needs."""
     listed = text.replace("' '", "', '")
-    return printable(_QUOTED_NAMES.sub(lambda match: unquote(match[0]), listed))
+    return printable(_QUOTED_NAMES.sub(lambda match: item_text(unquote(match[0]), chart), listed))
 
 
 def item_text(name: str, chart: Chart) -> str:
@@ -91,10 +92,14 @@ def _pieces(column: str, cell: Any, chart: Chart) -> list[str]:
         names = [item_text(name, chart) for name in cell]
         return [*(f"{name}, " for name in names[:-1]), *names[-1:]]
     if column == "change":
-        return re.split("(?<=; )", unquoted(cell).replace(" >=", " ≥"))
+        return re.split("(?<=; )", _RANGE.sub(_span, unquoted(cell, chart)).replace(" >=", " ≥"))
     if isinstance(cell, int):
         return [f"{column} {integer_text(cell)}"]
     return [] if cell is None else [item_text(str(cell), chart)]
+
+
+def _span(ends: re.Match[str]) -> str:
+    return f"{'>' * (ends[1] == '(')}{ends[2]} to <{ends[3]}"
 
 
 def number_text(number: float) -> str:
