@@ -141,3 +141,16 @@ def test_classes_and_items_are_called_as_in_the_file(tmp_path):
     title, header, row = run("contrast toward C_beta against C_alpha").splitlines()
     assert title.startswith("Commoner in the others (20) than in back = yes (20)")
     assert (header.split()[-1], row.split()[-1]) == ("label", "Jam")
+
+
+def test_a_note_says_how_to_find_the_0_of_a_one_hot_column(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("plan,active,left\n" + "a,0,yes\nb,0,yes\na,1,no\nb,1,no\n" * 30)
+    data = load_table(path, class_column="left", want="yes")
+    assert 'categories "active"' in contrast(data.wanted, data.others).notes[-1]
+    data = load_table(path, class_column="left", want="yes", categories=["active"])
+    table = contrast(data.wanted, data.others)
+    assert ([row["items"] for row in table], table.notes) == ([("active=0",)], [])
+    data = load_table(path)
+    with pytest.raises(VsopError, match="no classes"):
+        contrast(data.wanted, data.others)

@@ -182,6 +182,7 @@ def test_notes(capsys, command, note):
         ("advise c toward 0", "wanted class is empty"),
         ("advise c against C_beta - C_alpha", "negative weight"),
         ("advise c toward a + b against c", "no better than chance"),
+        ("advise c d toward C_beta", "the same records"),
         ("advise c d target 80", "between 0 and 1"),
         ("advise c up d", "d is in no column"),
         ('advise c d effort "d" (-1)', "cannot be negative"),
@@ -282,3 +283,33 @@ def test_records_with_ids_from_python(school, tmp_path):
     assert pickle.loads(pickle.dumps(table)).display.rows == table.display.rows
     with pytest.raises(VsopError, match="a record must be a value"):
         advise(["level=e"], data.wanted, data.others)
+
+
+@pytest.fixture(scope="module")
+def borrowers():
+    path = Path(__file__).parents[2] / "examples/data/loans.csv"
+    return load_table(path, class_column="outcome", want="repaid")
+
+
+@pytest.mark.parametrize(
+    ("records", "message"),
+    [
+        ({"a": ["age=20"], "b": ["age=20", "age=70"]}, "record b has .* exclude each other"),
+        ({"age": 40, "savings": "none"}, "a record must be a value"),
+        ({"a": {"age": 40}}, "a record must be a value"),
+    ],
+)
+def test_impossible_records_with_ids_are_refused(borrowers, records, message):
+    with pytest.raises(VsopError, match=message):
+        advise(records, borrowers.wanted, borrowers.others)
+
+
+def test_a_target_may_be_a_percentage(borrowers):
+    for target in ("80%", "0.8", 0.8):
+        table = advise(borrowers.row(7), borrowers.wanted, borrowers.others, target=target)
+        assert table.target == pytest.approx(0.8)
+
+
+def test_a_load_without_classes_is_named_as_the_cause(borrowers):
+    with pytest.raises(VsopError, match="no classes"):
+        advise(borrowers.row(7), None, None)

@@ -10,6 +10,7 @@ from typing import Literal
 
 from vsop.algebra.value import Universe, Value
 from vsop.data.items import Items, item_names
+from vsop.data.schema import schema_of
 from vsop.errors import VsopError
 from vsop.kernel.mining.contrast_sets import ORDERS, find_contrasts
 from vsop.kernel.mining.record_table import record_totals
@@ -61,6 +62,8 @@ def contrast(
         all: Lists the best sets, significant or not.
         names: What the title and the chart call the two classes.
     """
+    if toward is None or against is None:  # as a load without classes gives them
+        raise VsopError("there are no classes to contrast", "load with class_column and want")
     universe = toward.universe
     against = universe.value(against)
     if ignored := universe.from_sets([name] for name in item_names(universe, ignore)):
@@ -100,6 +103,7 @@ def contrast(
             else f"no set is significant: allowing for the search, that takes {bar}; "
             "add all to see the best sets anyway"
         )
+    notes += _unset_flags(toward, against)
     table = Table(COLUMNS, rows, universe.from_sets(row[0] for row in rows), title, notes)
     chart = Chart(("items",), COLUMNS[1:3], kind="paired", totals=totals, legend=names)
     return described(table, universe, chart)
@@ -135,6 +139,18 @@ def _twins(universe: Universe, listed: list[int], twins: list[list[int]]) -> str
     )
     more = f" and {len(twins) - len(same):,} more" * (len(twins) > len(same))
     return f"the records with {own} are just those with {', '.join(same)}{more}"
+
+
+def _unset_flags(toward: Value, against: Value) -> list[str]:
+    """A note if a table has one-hot columns among others, since their 0 is no item to be found."""
+    universe = toward.universe
+    if not (flags := schema_of(universe).flags):
+        return []
+    held = {*toward.support(), *against.support()}
+    if not (own := universe.in_order(held & flags)) or not any(map(universe.group, held)):
+        return []
+    columns = " ".join(f'"{name}"' for name in own[:_MOST_NAMED]) + " ..." * bool(own[_MOST_NAMED:])
+    return [f"the 0 of a one-hot column is not searched; for that, load with categories {columns}"]
 
 
 def _measures(wanted: int, others: int, all_wanted: int, all_others: int) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import math
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 from vsop.algebra.decimals import exact_decimal
 from vsop.algebra.value import Value
@@ -39,7 +39,7 @@ def check_positive(records: Value) -> None:
 
 def least_count(min_support: Share, records: Value) -> int:
     """The count that a support stands for, at least 1: an integer is one, and others are shares."""
-    if isinstance(min_support, float | Decimal | Fraction | str):
+    if not isinstance(min_support, SupportsIndex):
         return max(math.ceil(exact_share(min_support, "min") * records.total_val()), 1)
     if operator.index(min_support) < 0:
         raise VsopError("min cannot be negative")

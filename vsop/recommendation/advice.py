@@ -39,7 +39,7 @@ def advise(
     down: Items = (),
     steps: int | None = None,
     effort: Mapping[str, Decimal | float | str] | None = None,
-    target: Decimal | Fraction | float | None = None,
+    target: Decimal | Fraction | float | str | None = None,
     label: str = "",
 ) -> Advice:
     """The fewest edits that safely give a record the target chance of being wanted, else the best.
@@ -67,15 +67,16 @@ def advise(
         down: Ordered columns that may only fall.
         steps: The most values by which an ordered column may move.
         effort: What changing a column or an item costs; else 1. The least sum comes first.
-        target: The chance to reach. By default 0.75, or more if most records are wanted: then three
-            times their odds.
+        target: The chance to reach, such as 0.8 or `"80%"`. By default 0.75, or more if most
+            records are wanted: then three times their odds.
         label: What the title calls the classes.
     """
     changes.check_counts(add, delete, top)
     if steps is not None and operator.index(steps) < 0:
         raise VsopError("steps cannot be negative")
-    if target is not None and not 0 < float(target) < 1:
-        raise VsopError("target is a chance between 0 and 1", "such as target 80%, or 0.8")
+    bar = None if target is None else _log_odds(target)
+    if toward is None or against is None:  # as a load without classes gives them
+        raise VsopError("there are no classes to learn from", "load with class_column and want")
     universe = record.universe if isinstance(record, Value) else toward.universe
     with universe.manager.lock:  # no other thread may reorder the symbols under the records
         batch = batch_of(universe, record)
@@ -91,12 +92,22 @@ def advise(
             budget=None if budget is None else exact_decimal(budget),
         )
         pace = Pace(rising, falling, steps, None if effort is None else _efforts(universe, effort))
+        if toward and toward == against:
+            raise VsopError("toward and against are the same records", "name both classes")
         score = fitted_score(universe.value(toward), against)
-        bar = _usual_bar(score) if target is None else math.log(float(target) / (1 - float(target)))
+        bar = _usual_bar(score) if bar is None else bar
         moves = Moves(universe, score, rules, pace, batch.distinct)
         table = Advice(universe, batch, score, moves, bar, operator.index(top), label)
         table.notes[:0] = changes.idle_keep(universe, batch.distinct, kept)
         return table
+
+
+def _log_odds(target: Decimal | Fraction | float | str) -> float:
+    if isinstance(target, str):
+        target = exact_decimal(target.removesuffix("%")) / (100 if target.endswith("%") else 1)
+    if not 0 < (chance := float(target)) < 1:
+        raise VsopError("target is a chance between 0 and 1", "such as target 80%, or 0.8")
+    return math.log(chance / (1 - chance))
 
 
 def _usual_bar(score: Score) -> float:

@@ -138,7 +138,7 @@ class Advice(Table):
         if batch.is_many:
             return [
                 f"of {batch.text(self._universe)}, {there:,} already meet the target, {reaching:,} "
-                f"can reach it, {short:,} fall short of it, and no allowed edit helps {stuck:,}"
+                f"can reach it, {short:,} fall short of it, and {stuck:,} have no edit that helps"
             ]
         if there:
             now = chance(outcomes[0].before)

@@ -72,13 +72,16 @@ def batch_of(universe: Universe, given: RecordsGiven) -> Batch:
     if isinstance(given, Value):
         terms = _terms(universe.value(given))
         return Batch(terms, [1] * len(terms))
-    slip = VsopError("a record must be a value", "make one with Universe.term, or give (id, items)")
+    slip = VsopError(
+        "a record must be a value",
+        'make one with Universe.term or Data.row, or give ids with items: {"c-1": ["age=40"]}',
+    )
     if not isinstance(given, Iterable):
         raise slip
     places: dict[Names, int] = {}
     ids = []
     for pair in given.items() if isinstance(given, Mapping) else given:
-        if not isinstance(pair, tuple) or len(pair) != 2 or isinstance(pair[1], str | Value):
+        if not isinstance(pair, tuple) or len(pair) != 2 or not _are_names(pair[1]):
             raise slip
         ids.append((str(pair[0]), places.setdefault(tuple(pair[1]), len(places))))
     _check_count(len(ids))
@@ -89,6 +92,7 @@ def batch_of(universe: Universe, given: RecordsGiven) -> Batch:
         items = {name: record_item(universe, name) for name in new}
         universe.symbols(items.values())
         distinct = [[items.get(name, name) for name in names] for names in places]
+    _check_rivals(universe, distinct, ids)
     in_order = sorter(universe, set().union(*distinct))
     copies = list(Counter(place for _, place in ids).values())
     return Batch([in_order(set(names)) for names in distinct], copies, ids)
@@ -100,12 +104,32 @@ def sorter(universe: Universe, names: Iterable[str]) -> Callable[[Iterable[str]]
     return lambda some: tuple(sorted(some, key=place))
 
 
+def _are_names(items: object) -> bool:
+    return isinstance(items, Iterable) and not isinstance(items, str | Value | Mapping)
+
+
+def _check_rivals(
+    universe: Universe, records: Iterable[Iterable[str]], ids: list[tuple[str, int]]
+) -> None:
+    """Refuses a record with two values of one column, which as a product would be 0."""
+    for place, names in enumerate(records):
+        held: dict[object, str] = {}
+        for name in names:
+            if (key := universe.group(name)) is not None and held.setdefault(key, name) != name:
+                whose = next(own for own, at in ids if at == place)
+                both = " and ".join(map(universe.spell, (held[key], name)))
+                raise VsopError(f"record {whose} has {both}, which exclude each other")
+
+
 def _terms(value: Value) -> list[Names]:
     universe = value.universe
     if (names := universe.manager.query(only_term, value.root, universe.names)) is not None:
         return [names]
     if not value:
-        raise VsopError("there is no record: the value is 0", "the record of no items is 1")
+        raise VsopError(
+            "there is no record: the value is 0",
+            "two values of one column multiply to 0; the record of no items is 1",
+        )
     _check_count(value.count())
     return [names for names, _ in value.ordered_terms()]
 
