@@ -82,7 +82,7 @@ def test_ids_and_orders_survive_a_save():
     assert ordered_items(calculator.universe, "grade") == ("grade=low", "grade=mid", "grade=high")
     assert [name for name, _ in calculator.workspace.data.unwanted_rows()] == ["c-2"]
     assert calculator.workspace.classes_from == "staff.csv"
-    assert calculator.workspace.class_names == ("spend = 900", "the others")
+    assert calculator.workspace.class_names == ("spend = 900", "spend ≠ 900")
     with pytest.raises(VsopError, match='has the id "c-4"'):
         calculator.run('row "c-4"')
     with pytest.raises(VsopError, match='did you mean "high"'):

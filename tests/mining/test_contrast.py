@@ -139,7 +139,7 @@ def test_classes_and_items_are_called_as_in_the_file(tmp_path):
     run = Calculator().run
     run(f'load orders "{path}" item "code" basket "order" label "name" class "back" want "yes"')
     title, header, row = run("contrast toward C_beta against C_alpha").splitlines()
-    assert title.startswith("Commoner in the others (20) than in back = yes (20)")
+    assert title.startswith("Commoner in back ≠ yes (20) than in back = yes (20)")
     assert (header.split()[-1], row.split()[-1]) == ("label", "Jam")
 
 

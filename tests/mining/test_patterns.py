@@ -242,3 +242,9 @@ def test_the_memory_limit_holds():
     with pytest.raises(MemoryLimitError):
         baskets.frequent(1)
     assert baskets.frequent(300)[()] == 300
+
+
+@pytest.mark.parametrize("mine", [patterns, rules, frequent_patterns])
+def test_rows_in_place_of_a_value_get_a_hint(mine):
+    with pytest.raises(VsopError, match=r"not a list.*load_baskets"):
+        mine([["tea", "milk"]], 1)

@@ -32,13 +32,21 @@ def exact_share(number: Share, clause: str) -> Fraction:
     return share
 
 
+def _check_is_value(records: object) -> None:
+    if not isinstance(records, Value):
+        hint = "pass the .value of load_baskets(frame) or load_table(frame), or use from_one_hot"
+        raise VsopError(f"expected a value, not a {type(records).__name__}", hint)
+
+
 def check_positive(records: Value) -> None:
     """Refuses negative weights, which a search of only some records might not meet."""
+    _check_is_value(records)
     records.universe.manager.query(record_totals, records.diagram())
 
 
 def least_count(min_support: Share, records: Value) -> int:
     """The count that a support stands for, at least 1: an integer is one, and others are shares."""
+    _check_is_value(records)
     if not isinstance(min_support, SupportsIndex):
         return max(math.ceil(exact_share(min_support, "min") * records.total_val()), 1)
     if operator.index(min_support) < 0:

@@ -244,5 +244,8 @@ def _class_names(clauses: Mapping[str, Any]) -> tuple[str, str] | None:
 
     if not clauses.get("want"):
         return None
-    against = clauses.get("against")
-    return name(clauses["want"]), name(against) if against else "the others"
+    wanted, against = name(clauses["want"]), clauses.get("against")
+    column = clauses["class_column"]
+    values = wanted.removeprefix(f"{column} = ")
+    is_list = values != wanted and not {"<", ">", "="} & set(values)
+    return wanted, name(against) if against else f"{column} ≠ {values}" if is_list else "the others"
