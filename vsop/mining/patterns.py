@@ -10,7 +10,14 @@ from vsop.data.items import Items, item_names
 from vsop.errors import VsopError
 from vsop.limits import MAX_PATTERN_ROWS
 from vsop.mining.descriptions import described
-from vsop.mining.thresholds import Share, check_positive, checked_sizes, count_text, least_count
+from vsop.mining.thresholds import (
+    Share,
+    check_positive,
+    checked_sizes,
+    count_text,
+    least_count,
+    universe_of,
+)
 from vsop.results.table import Chart, Table
 
 FEWER = "raise min, or bound the size"
@@ -43,7 +50,7 @@ def frequent_patterns(
     if closed and maximal:
         raise VsopError("give closed or maximal, not both", "every maximal pattern is closed")
     kind: PatternKind = "closed" if closed else "maximal" if maximal else "all"
-    universe = baskets.universe
+    universe = universe_of(baskets)
     fewest, most = checked_sizes(min_size, max_size)
     least = least_count(min_support, baskets)
 
@@ -111,7 +118,7 @@ def seeds_in(
     baskets: Value, groups: Sequence[Iterable[str]], least: int
 ) -> list[tuple[Value, Value]]:
     """Each frequent set of one item from every group, with the rest of the baskets that hold it."""
-    universe = baskets.universe
+    universe = universe_of(baskets)
     seeds: list[tuple[list[str], Value]] = [([], baskets)]
     for group in groups:
         seeds = [

@@ -16,7 +16,14 @@ from vsop.limits import MAX_PATTERN_ROWS, MAX_RULE_PATTERNS, MAX_SYMBOLS
 from vsop.mining.descriptions import described
 from vsop.mining.patterns import FEWER, nothing_found, rival_groups
 from vsop.mining.rule_patterns import rule_patterns
-from vsop.mining.thresholds import Share, checked_sizes, count_text, exact_share, least_count
+from vsop.mining.thresholds import (
+    Share,
+    checked_sizes,
+    count_text,
+    exact_share,
+    least_count,
+    universe_of,
+)
 from vsop.results.table import Chart, Table
 
 Measure: TypeAlias = Literal[
@@ -75,7 +82,7 @@ def rules(
             `then` and no less confidence, whether or not that one is asked for.
         chart: How `write_table` draws it; by default as a scatter plot above a network.
     """
-    universe = baskets.universe
+    universe = universe_of(baskets)
     confidence = exact_share(min_confidence, "confidence")
     names = list(dict.fromkeys([*_SHOWN, *([measures] if isinstance(measures, str) else measures)]))
     kinds = [_measure(name) for name in names]

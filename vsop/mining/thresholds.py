@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import SupportsIndex, TypeAlias
 
 from vsop.algebra.decimals import exact_decimal
-from vsop.algebra.value import Value
+from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
 from vsop.kernel.mining.record_table import record_totals
 from vsop.limits import MAX_SYMBOLS
@@ -32,21 +32,21 @@ def exact_share(number: Share, clause: str) -> Fraction:
     return share
 
 
-def _check_is_value(records: object) -> None:
+def universe_of(records: object) -> Universe:
+    """The universe of what should be a value. Other miners take rows or frames here."""
     if not isinstance(records, Value):
         hint = "pass the .value of load_baskets(frame) or load_table(frame), or use from_one_hot"
         raise VsopError(f"expected a value, not a {type(records).__name__}", hint)
+    return records.universe
 
 
 def check_positive(records: Value) -> None:
     """Refuses negative weights, which a search of only some records might not meet."""
-    _check_is_value(records)
     records.universe.manager.query(record_totals, records.diagram())
 
 
 def least_count(min_support: Share, records: Value) -> int:
     """The count that a support stands for, at least 1: an integer is one, and others are shares."""
-    _check_is_value(records)
     if not isinstance(min_support, SupportsIndex):
         return max(math.ceil(exact_share(min_support, "min") * records.total_val()), 1)
     if operator.index(min_support) < 0:
