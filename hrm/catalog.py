@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from hrm.baselines import MarkovChain, Nmf, Personal, Tifu, Top
+from hrm.basket_completion import USUAL_EXPONENTS
 from hrm.calibration import PRIOR
-from hrm.completion import USUAL_EXPONENTS
 from hrm.errors import HrmError, near_names
 from hrm.files import File, read_model
 from hrm.history import History

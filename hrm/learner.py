@@ -16,7 +16,7 @@ from hrm.errors import HrmError
 from hrm.files import File, write_model
 from hrm.history import History, require_history
 from hrm.ragged import Floats
-from hrm.settings import Choices, ModelName, Settings
+from hrm.settings import ModelName, Settings, SomeSettings
 
 Progress = Callable[[float], None]
 """Called often during a long job with the share of it that is done."""
@@ -40,7 +40,7 @@ class Learner(nn.Module):
     name: ClassVar[ModelName]
     takes: ClassVar[frozenset[str]] = frozenset({"seed"})
 
-    def __init__(self, *, device: str = "cpu", **settings: Unpack[Choices]) -> None:
+    def __init__(self, *, device: str = "cpu", **settings: Unpack[SomeSettings]) -> None:
         super().__init__()
         if unknown := sorted(settings.keys() - self.takes):
             hint = f"it takes {', '.join(sorted(self.takes))}"

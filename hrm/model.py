@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from hrm.basket_completion import USUAL_EXPONENTS, BasketCompleter
 from hrm.calibration import PRIOR, fit_curve, on_curve, usual_sizes
-from hrm.completion import USUAL_EXPONENTS, Completer
 from hrm.cores import own_torch, shared_out
 from hrm.errors import HrmError
 from hrm.history import History, Name
@@ -276,8 +276,8 @@ class Model(Learner, ABC):
         return joined(parts)
 
     @cached_property
-    def _completer(self) -> Completer:
-        return Completer(self.history)
+    def _completer(self) -> BasketCompleter:
+        return BasketCompleter(self.history)
 
     @cached_property
     def _usual_sizes(self) -> Floats:

@@ -14,7 +14,7 @@ from hrm.model import Query, Scorer
 from hrm.ragged import Floats, Ints, owners, take_rows
 from hrm.ranking import Products, exponentials
 from hrm.settings import ALL_SETTINGS, Settings
-from hrm.training import GradientModel, Lessons, Pace
+from hrm.training import GradientModel, Lessons, StepSizes
 
 _SMALL_HISTORY = 30_000  # purchases
 
@@ -47,7 +47,7 @@ class Hrm(GradientModel):
     def _initial(self, name: str, shape: tuple[int, ...]) -> NDArray[Any]:
         return self._random.standard_normal(shape, np.float32) * 0.05
 
-    def _pace(self, name: str) -> Pace:
+    def _pace(self, name: str) -> StepSizes:
         pace = super()._pace(name)
         if self.settings.loss == "softmax":
             return pace

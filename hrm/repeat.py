@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.linalg import vecdot
 from torch.nn.functional import pad
 
-from hrm.completion import USUAL_EXPONENTS
+from hrm.basket_completion import USUAL_EXPONENTS
 from hrm.cores import own_torch
 from hrm.learner import Learner, Progress, part_of
 from hrm.losses import SHOWN_ITEMS
@@ -22,7 +22,7 @@ from hrm.rehearsal import Rehearsal, softmax_slopes
 from hrm.repeat_scores import FIXED, Parts, RepeatScores, vector_trust
 from hrm.seasons import fit_seasons
 from hrm.settings import Settings
-from hrm.training import GradientModel, Lessons, Pace
+from hrm.training import GradientModel, Lessons, StepSizes
 from hrm.transitions import Transitions
 
 _NETWORK_RATE = 0.03
@@ -54,17 +54,17 @@ class Repeat(RepeatScores):
         mean = ({"popularity_slope": 1, "output_bias": 2} | FIXED).get(name, 0)
         return mean + spread * self._random.standard_normal(shape, np.float32)
 
-    def _pace(self, name: str) -> Pace:
+    def _pace(self, name: str) -> StepSizes:
         if name.startswith("item"):
             scarcity = np.clip(
                 (_AMPLE_PURCHASES / len(self.history.purchases)) ** 1.5, 1, _MOST_DECAY
             )
-            return Pace(
+            return StepSizes(
                 self.settings.rate, min(self.settings.l2 * scarcity, 1 / self.settings.rate)
             )
         # The fewer the purchases, the more the network has to be held back.
         decay = min(2, 4000 / len(self.history.purchases))
-        return Pace(_NETWORK_RATE, decay if name.endswith("weights") else 0)
+        return StepSizes(_NETWORK_RATE, decay if name.endswith("weights") else 0)
 
     def _learn(self, progress: Progress) -> None:
         is_large = (np.diff(self.history.user_starts) > 1).sum() >= _LARGE_SHOP

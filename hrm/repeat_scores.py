@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.linalg import vecdot
 from torch.nn.functional import embedding_bag, linear
 
+from hrm.basket_completion import USUAL_EXPONENTS
 from hrm.companions import companion_lifts
-from hrm.completion import USUAL_EXPONENTS
 from hrm.cores import own_torch
 from hrm.features import Features, Pasts, feature_count
 from hrm.history import History, Name

@@ -31,7 +31,7 @@ _WHOLE_RANGES = {
 }
 
 
-class Choices(TypedDict, total=False):
+class SomeSettings(TypedDict, total=False):
     """Some of the `Settings`, as a model's class takes them."""
 
     loss: Loss

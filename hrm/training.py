@@ -43,7 +43,7 @@ class Lessons:
     loss: Callable[[Ints], Tensor]
 
 
-class Pace(NamedTuple):
+class StepSizes(NamedTuple):
     """AdamW's settings for one weight. Gradients well below `epsilon` make only small steps."""
 
     rate: float
@@ -65,8 +65,8 @@ class GradientModel(Model):
     def _lessons(self, users: Ints | None) -> Lessons:
         """Prepare the training data: of the users at these rising positions, or else of all."""
 
-    def _pace(self, name: str) -> Pace:
-        return Pace(self.settings.rate, self.settings.l2)
+    def _pace(self, name: str) -> StepSizes:
+        return StepSizes(self.settings.rate, self.settings.l2)
 
     def _attach(self, history: History) -> None:
         super()._attach(history)
@@ -186,7 +186,7 @@ class _Pool:
 class _AdamW:
     """One weight's optimiser. `torch.optim.AdamW` would spend a second importing the compiler."""
 
-    def __init__(self, weight: Tensor, pace: Pace) -> None:
+    def __init__(self, weight: Tensor, pace: StepSizes) -> None:
         self.weight, self._pace = weight, pace
         self._moments = [torch.zeros_like(weight)], [torch.zeros_like(weight)]
         self._gradient = torch.zeros_like(weight)

@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from vsop.data.cells import delimited
+from vsop.data.cells.file_sets import parts_of, suffix_of
 from vsop.data.cells.frame import Frame
 from vsop.data.cells.grid import Grid
-from vsop.data.cells.paths import parts_of, suffix_of
 from vsop.data.decisions.separator import Rows, decide_separator, has_bare_gaps
 from vsop.data.files import BAD_BYTE, decode, read_bytes, reading
 from vsop.data.framing import framed

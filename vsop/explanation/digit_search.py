@@ -41,7 +41,7 @@ class Verdict(StrEnum):
     COSTLY = "costly"
 
 
-class Edge(NamedTuple):
+class TriedEdge(NamedTuple):
     """An edge that a walk tries, and the edits up to its end.
 
     Attributes:
@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
     """A term that some walks reached, with the last edge of each."""
 
     term: Names
-    edges: list[Edge]
+    edges: list[TriedEdge]
 
     @property
     def weight(self) -> int:
@@ -89,17 +89,17 @@ class DigitSearch:
         self.roots = dict(zip(digits, self.nodes.copy_in(universe, digits.values()), strict=True))
         held = set(record)
         self._levels = [level for level, name in enumerate(self.nodes.symbols) if name in held]
-        self.edges: list[Edge] = []
-        self._reached: dict[Names, list[Edge]] = {}
+        self.edges: list[TriedEdge] = []
+        self._reached: dict[Names, list[TriedEdge]] = {}
         for tag, root in self.roots.items():
-            self._follow(Edge(int(tag), (), root), -1)
+            self._follow(TriedEdge(int(tag), (), root), -1)
         self.candidates = [Candidate(*found) for found in self._reached.items()]
 
-    def term(self, edge: Edge) -> Names:
+    def term(self, edge: TriedEdge) -> Names:
         """The symbols whose 1-edge a path took."""
         return tuple(self.nodes.symbols[self.nodes[node].level] for node, side in edge.path if side)
 
-    def _follow(self, edge: Edge, start: int) -> None:
+    def _follow(self, edge: TriedEdge, start: int) -> None:
         """Takes an edge that leaves the level `start`, and all that it leads to."""
         node = self.nodes[edge.target]
         first, end = bisect_right(self._levels, start), bisect_left(self._levels, node.level)
@@ -123,7 +123,7 @@ class DigitSearch:
         self._follow(low, node.level)
         self._follow(high, node.level)
 
-    def _cut(self, edge: Edge) -> Cut | None:
+    def _cut(self, edge: TriedEdge) -> Cut | None:
         if any(name in self.rules.kept for name in edge.deleted):
             return Cut.KEPT
         if not all(map(self.rules.may_add, edge.added)):

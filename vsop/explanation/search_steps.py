@@ -11,7 +11,7 @@ from vsop.drawing.graphviz import TAG_SIDE
 from vsop.drawing.scene import Scene, counted, family_text, name_text, visible
 from vsop.drawing.small_diagram import ONE, ZERO, require_few_nodes
 from vsop.errors import VsopError
-from vsop.explanation.digit_search import Candidate, Cut, DigitSearch, Edge, Verdict
+from vsop.explanation.digit_search import Candidate, Cut, DigitSearch, TriedEdge, Verdict
 from vsop.explanation.page import Explanation, Panel, Step
 from vsop.recommendation.changes import Names
 from vsop.recommendation.exact_search import Recommendations, RecommendOptions, recommend
@@ -64,7 +64,7 @@ class _Wording:
         spelt = [name_text(self.search.universe.spell(name)) for name in names[:_MOST_NAMES]]
         return " ".join(spelt + ["…"] * (len(names) > _MOST_NAMES)) or "1"
 
-    def _change(self, edge: Edge) -> str:
+    def _change(self, edge: TriedEdge) -> str:
         edits = ("add", edge.added), ("del", edge.deleted)
         return ", ".join(f"{verb} {self._names(names)}" for verb, names in edits if names)
 
@@ -120,7 +120,7 @@ class _Wording:
     def _all_edges(self, mark: str) -> dict[str, str]:
         return {_part(edge): mark for edge in self.edges}
 
-    def _path(self, edge: Edge) -> list[str]:
+    def _path(self, edge: TriedEdge) -> list[str]:
         """The parts of the picture from the tag down; the edge itself and its end come last."""
         root = edge.path[0][0] if edge.path else edge.target
         parts = [f"0 tag{root}", _part((root, TAG_SIDE))]
@@ -128,7 +128,7 @@ class _Wording:
             parts += f"0 n{node}", _part((node, side))
         return [*parts, f"0 n{edge.target}"]
 
-    def _edge_step(self, edge: Edge) -> Step:
+    def _edge_step(self, edge: TriedEdge) -> Step:
         pair = f"({len(edge.added)}, {len(edge.deleted)})"
         if edge.path:
             node, side = edge.path[-1]
@@ -162,7 +162,7 @@ class _Wording:
             labels={path[-2]: pair},
         )
 
-    def _ending(self, edge: Edge) -> tuple[str, str, str] | None:
+    def _ending(self, edge: TriedEdge) -> tuple[str, str, str] | None:
         """The kind of step, a reason and a sentence, if the path ends here."""
         if edge.cut:
             why = {

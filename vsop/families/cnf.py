@@ -14,7 +14,7 @@ from vsop.algebra.names import printable
 from vsop.algebra.value import Universe, Value
 from vsop.errors import VsopError
 from vsop.families.edge_order import arrange, narrow_order
-from vsop.kernel.counting.models import OutOfPatienceError, models
+from vsop.kernel.counting.cnf_models import OutOfPatienceError, models
 from vsop.limits import MAX_SYMBOLS
 
 PATIENCE = 50_000  # formulas that the search may meet before it looks for another order

@@ -13,8 +13,8 @@ from vsop.algebra.value import Value
 from vsop.errors import MemoryLimitError, VsopError
 from vsop.families.edge_order import arrange, components, narrow_order
 from vsop.families.edges import Edge, Vertex, edges, numbered, vertex_name
-from vsop.kernel.frontier.rules import Joining, Matching, Route, SubgraphRule
-from vsop.kernel.frontier.search import described_levels, subgraphs
+from vsop.kernel.frontier.level_search import described_levels, subgraphs
+from vsop.kernel.frontier.subgraph_rules import Joining, Matching, Route, SubgraphRule
 from vsop.limits import MAX_EXPLAINED_STEPS
 
 Family: TypeAlias = Literal["paths", "cycles", "trees", "forests", "matchings", "connected"]

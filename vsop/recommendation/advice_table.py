@@ -20,7 +20,7 @@ from vsop.results.table import Chart, Table
 
 if TYPE_CHECKING:
     from vsop.algebra.value import Universe, Value
-    from vsop.recommendation.moves import Moves, Outcome
+    from vsop.recommendation.moves import Moves, Suggestions
 
 COLUMNS = ("record", "add", "del", "result", "before", "after", "reached", "evidence")
 
@@ -54,7 +54,7 @@ class Advice(Table):
         self.notes = [*self._unseen(batch), *self._summary(batch, outcomes), *self._caveats()]
 
     def _rows(
-        self, batch: Batch, moves: Moves, outcomes: list[Outcome]
+        self, batch: Batch, moves: Moves, outcomes: list[Suggestions]
     ) -> list[list[tuple[Any, ...]]]:
         """The rows of each distinct record."""
         edited = {edits for outcome in outcomes for _, edits in outcome.suggestions}
@@ -128,7 +128,7 @@ class Advice(Table):
             return [f"the score ignores {names}: not in either class"]
         return []
 
-    def _summary(self, batch: Batch, outcomes: list[Outcome]) -> list[str]:
+    def _summary(self, batch: Batch, outcomes: list[Suggestions]) -> list[str]:
         """How the records fare, unless there is one and its rows reach the target."""
         fates: Counter[tuple[bool, bool]] = Counter()
         for outcome, copies in zip(outcomes, batch.copies, strict=True):

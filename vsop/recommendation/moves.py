@@ -42,7 +42,7 @@ class Pace(NamedTuple):
     efforts: Mapping[str, Decimal] | None = None
 
 
-class Outcome(NamedTuple):
+class Suggestions(NamedTuple):
     """A record's log odds, and its suggestions: each a gain, and edits for `Moves.changed`."""
 
     before: float
@@ -69,7 +69,7 @@ class Moves:
                 if isinstance(key, str):
                     self._columns[key] = min(numbers)
 
-    def search(self, bar: float, top: int) -> list[Outcome]:
+    def search(self, bar: float, top: int) -> list[Suggestions]:
         """For each record, the best suggestions to take its log odds safely past the bar."""
         universe, rules, count = self._universe, self._rules, len(self._names)
         prices, efforts, budget = self._costs()
@@ -88,7 +88,7 @@ class Moves:
                 f"a record takes more than the limit of {MAX_ADVICE_TRIALS:,} trials",
                 "lower add, del or top, or keep more",
             ) from None
-        return [Outcome(intercept + weights, reached, best) for weights, reached, best in found]
+        return [Suggestions(intercept + weights, reached, best) for weights, reached, best in found]
 
     def changed(self, edits: Iterable[int]) -> tuple[list[str], list[str]]:
         """The items that some edits add, and those that they delete."""

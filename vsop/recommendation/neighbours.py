@@ -63,7 +63,7 @@ class _Usage:
         self.rewrites = rewrites
         self.walks = self.steps = 0
         self.terms: int | None = None
-        self.columns: bitmap_index.Columns | None = None
+        self.columns: bitmap_index.BitmapIndex | None = None
         self.too_large = False
 
 
@@ -91,13 +91,15 @@ def build_index(source: Value) -> bool:
             usage.terms = source.count()
         if usage.columns is None and not usage.too_large and usage.terms <= room:
             try:
-                usage.columns = manager.query(bitmap_index.Columns, source.root, room, usage.terms)
+                usage.columns = manager.query(
+                    bitmap_index.BitmapIndex, source.root, room, usage.terms
+                )
             except VsopError:
                 usage.too_large = True
         return usage.columns is not None
 
 
-def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.Columns | None:
+def _index_if_due(source: Value, usage: _Usage) -> bitmap_index.BitmapIndex | None:
     if usage.columns is None and 4 * usage.steps > max(source.universe.manager.store.used, 1 << 14):
         if usage.terms is None:
             usage.terms = source.count()
@@ -171,7 +173,7 @@ class Finder:
         return list(map(self._universe.numbers.__getitem__, record))
 
     def _looked_up(
-        self, index: bitmap_index.Columns, record: Names, most: int, top: int | None
+        self, index: bitmap_index.BitmapIndex, record: Names, most: int, top: int | None
     ) -> Matches | None:
         def within(edits: int) -> Ints | None:
             query = self._universe.manager.query

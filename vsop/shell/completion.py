@@ -122,14 +122,14 @@ class _Cursor:
         return self._spelt(names, spell)
 
     def _texts(self, start: str, *, quoted: bool = True) -> Iterator[Completion]:
-        from vsop.shell import texts
+        from vsop.shell import quoted_texts
 
         def spell(text: str) -> str:
             if not quoted and _UNQUOTED.fullmatch(text):
                 return text
-            return f'"{text}' + '"' * (not texts.is_folder(text, self._lexer))
+            return f'"{text}' + '"' * (not quoted_texts.is_folder(text, self._lexer))
 
-        known = texts.candidates(self._workspace, self._lexer, start)
+        known = quoted_texts.candidates(self._workspace, self._lexer, start)
         typable = (text for text in known if text.isprintable() and '"' not in text)
         return self._spelt(_matching(typable, start, inside=True), spell)
 

@@ -21,7 +21,7 @@ from vsop.data.column import Column
 from vsop.data.decisions.gaps import NOT_AVAILABLE, one_spelling, without_gaps
 from vsop.data.decisions.lists import are_lists
 from vsop.data.decisions.numbers import plain_numbers
-from vsop.data.decisions.purchases import check_ids, for_whole_baskets, one_user, quantity_column
+from vsop.data.decisions.order_lines import check_ids, for_whole_baskets, one_user, quantity_column
 from vsop.data.layouts.baskets import column_members
 from vsop.data.layouts.selection import apply_only, classes, content_of, finished
 from vsop.data.layouts.times import read_times

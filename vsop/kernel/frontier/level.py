@@ -5,11 +5,11 @@ from __future__ import annotations
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.frontier.rules import SubgraphRule
+    from cython.cimports.vsop.kernel.frontier.subgraph_rules import SubgraphRule
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
     from cython.cimports.vsop.kernel.store.store import Store
 else:
-    from vsop.kernel.frontier.rules import SubgraphRule
+    from vsop.kernel.frontier.subgraph_rules import SubgraphRule
     from vsop.kernel.store.buffers import Ints, Longs
     from vsop.kernel.store.store import Store
 

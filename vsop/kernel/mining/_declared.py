@@ -18,7 +18,7 @@ class Pair(ctypes.Structure):
     value: int
 
 
-class Kind(IntEnum):
+class Wanted(IntEnum):
     """Which of the frequent patterns are wanted."""
 
     ALL = 0

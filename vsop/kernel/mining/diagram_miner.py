@@ -17,13 +17,13 @@ from vsop.errors import MemoryLimitError
 from vsop.kernel.ops.termwise import RELATIONS
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.mining.draft import Kind
+    from cython.cimports.vsop.kernel.mining.draft import Wanted
     from cython.cimports.vsop.kernel.ops.filters import by_size
     from cython.cimports.vsop.kernel.ops.termwise import Rule, combine, plain
     from cython.cimports.vsop.kernel.store.buffers import Node
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO, Store, new_tag
 else:
-    from vsop.kernel.mining._declared import Kind
+    from vsop.kernel.mining._declared import Wanted
     from vsop.kernel.ops.filters import by_size
     from vsop.kernel.ops.termwise import Rule, combine, plain
     from vsop.kernel.store.buffers import Node
@@ -41,7 +41,7 @@ class DiagramMiner:
     store: Store
     database: cython.int
     least: Any
-    kind: Kind
+    kind: Wanted
     counted: cython.bint
     max_size: Any
     uncovered: cython.int  # the rule that takes from a family the patterns that another covers
@@ -50,7 +50,7 @@ class DiagramMiner:
     most_nodes: cython.double
 
     def __init__(
-        self, store: Store, f: int, least: int, kind: Kind, counted: bool, max_size: int | None
+        self, store: Store, f: int, least: int, kind: Wanted, counted: bool, max_size: int | None
     ) -> None:
         self.store = store
         self.database = f
@@ -58,7 +58,7 @@ class DiagramMiner:
         self.kind = kind
         self.counted = counted
         self.max_size = max_size
-        self.uncovered = Rule.FILTER + RELATIONS["!="] if kind == Kind.CLOSED else Rule.DROP
+        self.uncovered = Rule.FILTER + RELATIONS["!="] if kind == Wanted.CLOSED else Rule.DROP
         self.tag = store.fresh_tag()
         self.deadline = self.most_nodes = math.inf
 
@@ -67,7 +67,7 @@ class DiagramMiner:
         patterns: cython.int
         if self.max_size is None:
             patterns = self.split(self.database, ANY)
-        elif self.kind == Kind.ALL:
+        elif self.kind == Wanted.ALL:
             patterns = self.split(self.database, self.max_size)
         else:
             # Whether a pattern is closed or maximal shows among those of one more item.
@@ -99,10 +99,10 @@ class DiagramMiner:
         if store.weight(support) < self.least:
             return ZERO
         if x.symbol == LEAF or room == 0:
-            return support if self.counted or self.kind == Kind.CLOSED else ONE
+            return support if self.counted or self.kind == Wanted.CLOSED else ONE
         high: cython.int = self.split(x.high, max(room - 1, ANY))
         low: cython.int = self.split(combine(store, Rule.ADD, x.low, x.high), room)
-        if self.kind != Kind.ALL:
+        if self.kind != Wanted.ALL:
             low = combine(store, self.uncovered, low, high)
         return store.remember(self.tag, f, room, store.node(x.symbol, low, high))
 

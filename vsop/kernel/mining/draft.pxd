@@ -6,7 +6,7 @@ from vsop.kernel.store.buffers cimport Nodes
 cdef enum:
     PERFECT = -1
 
-cpdef enum Kind:
+cpdef enum Wanted:
     ALL = 0
     CLOSED = 1
     MAXIMAL = 2
@@ -14,7 +14,7 @@ cpdef enum Kind:
 @cython.final
 cdef class Draft:
     cdef Worker worker
-    cdef Kind kind
+    cdef Wanted kind
     cdef bint weighted
     cdef long long least
     cdef long long enough

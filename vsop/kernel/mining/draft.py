@@ -13,7 +13,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.store.store import LEAF, ONE, ZERO
 else:
     from vsop.kernel.mining._declared import PERFECT
-    from vsop.kernel.mining._declared import Kind as Kind
+    from vsop.kernel.mining._declared import Wanted as Wanted
     from vsop.kernel.mining.crew import Worker
     from vsop.kernel.mining.pairs import Pairs
     from vsop.kernel.store.buffers import Node, Nodes
@@ -28,7 +28,7 @@ class Draft:
     A search adds a branch for each item from the top down, and then joins them from the bottom up.
     """
 
-    def __init__(self, worker: Worker, kind: Kind, least: int, weighted: bool) -> None:
+    def __init__(self, worker: Worker, kind: Wanted, least: int, weighted: bool) -> None:
         self.worker = worker
         self.kind = kind
         self.least = least
@@ -93,5 +93,7 @@ class Draft:
                 patterns = self.node(symbol, patterns, high)
             elif patterns != ZERO:
                 # A perfect item changes no support, so a pattern without it is not closed.
-                patterns = self.node(symbol, patterns if self.kind == Kind.ALL else ZERO, patterns)
+                patterns = self.node(
+                    symbol, patterns if self.kind == Wanted.ALL else ZERO, patterns
+                )
         return patterns

@@ -13,7 +13,7 @@ import cython
 if cython.compiled:
     from cython.cimports.vsop.kernel.mining.columns import Columns
     from cython.cimports.vsop.kernel.mining.crew import Worker
-    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Draft, Kind
+    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Draft, Wanted
     from cython.cimports.vsop.kernel.mining.mask_search import MaskSearch
     from cython.cimports.vsop.kernel.mining.memo import UNKNOWN, Memo
     from cython.cimports.vsop.kernel.mining.pairs import BIT_MODULUS, MASK_BITS, Pairs
@@ -21,7 +21,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.mining.projector import Projector
     from cython.cimports.vsop.kernel.store.store import ZERO
 else:
-    from vsop.kernel.mining._declared import BIT_MODULUS, MASK_BITS, PERFECT, UNKNOWN, Kind
+    from vsop.kernel.mining._declared import BIT_MODULUS, MASK_BITS, PERFECT, UNKNOWN, Wanted
     from vsop.kernel.mining.columns import Columns
     from vsop.kernel.mining.crew import Worker
     from vsop.kernel.mining.draft import Draft
@@ -100,7 +100,7 @@ class ListSearch:
     def branch(self, here: Projection, below: Projection, shared: cython.bint) -> cython.int:
         """The patterns of a projection, item by item. The crew shares out those of the whole."""
         first: cython.Py_ssize_t = self.draft.pending
-        kind: Kind = self.draft.kind
+        kind: Wanted = self.draft.kind
         by_columns: cython.bint = self.suits_columns(here)
         if by_columns:
             self.columns.push(here)
@@ -111,14 +111,14 @@ class ListSearch:
                 patterns = PERFECT
             elif not here.room or (shared and not self.worker.claims(item, here.item_count)):
                 continue
-            elif here.room == 1 and (by_columns or kind == Kind.ALL):
+            elif here.room == 1 and (by_columns or kind == Wanted.ALL):
                 patterns = self.finish(here, item)
             elif not by_columns or not self.columns.implies_any(here, item, item):
                 patterns = self.follow(here, item, below)
             self.draft.add_branch(here.symbols.data[item], patterns)
         if by_columns:
             self.columns.pop(here)
-        if kind == Kind.MAXIMAL and here.item_count > here.perfect_count:
+        if kind == Wanted.MAXIMAL and here.item_count > here.perfect_count:
             return self.draft.join(first, ZERO)
         if shared and not self.worker.leads:
             return self.draft.join(first, ZERO)
@@ -129,7 +129,7 @@ class ListSearch:
     @cython.exceptval(check=False)
     def suits_columns(self, here: Projection) -> cython.bint:
         """Whether columns will save counting: of every item, or of those that imply another."""
-        if self.draft.kind == Kind.ALL or not here.room:
+        if self.draft.kind == Wanted.ALL or not here.room:
             return False
         if here.room > 1 and here.row_count > self.most_screened:
             return False
@@ -140,9 +140,11 @@ class ListSearch:
     @cython.exceptval(-1, check=False)
     def finish(self, here: Projection, item: cython.int) -> cython.int:
         """The pattern for which an item is the last with room, if it is wanted."""
-        if self.draft.kind == Kind.CLOSED and self.columns.implies_any(here, item, here.item_count):
+        if self.draft.kind == Wanted.CLOSED and self.columns.implies_any(
+            here, item, here.item_count
+        ):
             return ZERO
-        if self.draft.kind == Kind.MAXIMAL and self.columns.extends(here, item, self.draft.least):
+        if self.draft.kind == Wanted.MAXIMAL and self.columns.extends(here, item, self.draft.least):
             return ZERO
         first: cython.Py_ssize_t = self.draft.pending
         at: cython.int
@@ -160,10 +162,10 @@ class ListSearch:
             return ZERO
         free: cython.int = here.item_count - here.first_free - here.perfect_count
         here.room = min(here.room, free)
-        if not here.room or (here.room == 1 and self.draft.kind == Kind.ALL):
+        if not here.room or (here.room == 1 and self.draft.kind == Wanted.ALL):
             return self.branch(here, here, False)  # which needs no rows
         ticket: cython.longlong = 0
-        if self.draft.kind == Kind.ALL and free >= self.least_remembered:
+        if self.draft.kind == Wanted.ALL and free >= self.least_remembered:
             ticket = self.look_up(above, here)
         patterns: cython.int = self.memo.recall(ticket)
         if patterns != UNKNOWN:
@@ -209,7 +211,7 @@ class ListSearch:
         """The patterns of a projection, from masks in which passed items have the highest bits."""
         # The commonest items keep their bits where they can, so that the memo serves every search.
         lowest: cython.int = max(self.whole.item_count - self.most_masked, 0) + 1
-        keeps_bits: cython.bint = self.draft.kind == Kind.ALL and (
+        keeps_bits: cython.bint = self.draft.kind == Wanted.ALL and (
             not here.item_count or here.symbols.data[0] >= lowest
         )
         self.layouts += 1

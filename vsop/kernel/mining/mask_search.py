@@ -15,12 +15,12 @@ from __future__ import annotations
 import cython
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Kind
+    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Wanted
     from cython.cimports.vsop.kernel.mining.memo import UNKNOWN
     from cython.cimports.vsop.kernel.mining.pairs import BIT_MODULUS, Pair, bit_count, sort_pairs
     from cython.cimports.vsop.kernel.store.store import ZERO
 else:
-    from vsop.kernel.mining._declared import BIT_MODULUS, PERFECT, UNKNOWN, Kind, Pair
+    from vsop.kernel.mining._declared import BIT_MODULUS, PERFECT, UNKNOWN, Pair, Wanted
     from vsop.kernel.mining.draft import Draft
     from vsop.kernel.mining.memo import Memo
     from vsop.kernel.mining.pairs import Pairs, bit_count, sort_pairs
@@ -74,7 +74,7 @@ class MaskSearch:
         self.top.known_count = 0
         self.watched = 0
         # A pattern that is too long is never known, nor any with an item passed before this search.
-        if self.draft.kind == Kind.MAXIMAL:
+        if self.draft.kind == Wanted.MAXIMAL:
             self.keeps_known = self.top.room >= bit_count(self.top.free)
         if self.watches:
             self.watched = self.top.passed if self.keeps_known else -1
@@ -102,7 +102,7 @@ class MaskSearch:
         if common & ~tail:
             return ZERO
         masks.support = support
-        if self.draft.kind != Kind.ALL:
+        if self.draft.kind != Wanted.ALL:
             masks.room -= bit_count(common)
             if masks.room < 0:
                 return ZERO
@@ -116,7 +116,7 @@ class MaskSearch:
             if _support(masks, item) < self.draft.least:
                 rare |= item
         present ^= rare
-        if self.draft.kind == Kind.ALL and masks.room < bit_count(present):
+        if self.draft.kind == Wanted.ALL and masks.room < bit_count(present):
             common = 0  # there is no room to add them to every pattern
         masks.pattern |= common
         masks.perfect |= common
@@ -124,7 +124,7 @@ class MaskSearch:
         masks.passed = present & ~tail
         if masks.count > self.most_unsorted and 0 < (masks.free & -masks.free) < rare:
             self.sort(masks)  # equal rows may now lie apart
-        if self.draft.kind != Kind.ALL or bit_count(masks.free) < self.least_remembered:
+        if self.draft.kind != Wanted.ALL or bit_count(masks.free) < self.least_remembered:
             return self.branch(masks, False)
         _merge(masks, masks.free, masks.free, self.draft.enough)
         room: cython.int = min(masks.room, bit_count(masks.free))
@@ -140,7 +140,7 @@ class MaskSearch:
     def branch(self, masks: Masks, shared: cython.bint) -> int:
         """Follows each free item in turn, which is then passed."""
         first: cython.Py_ssize_t = self.draft.pending
-        stands_alone: cython.bint = self.draft.kind != Kind.MAXIMAL or not masks.free
+        stands_alone: cython.bint = self.draft.kind != Wanted.MAXIMAL or not masks.free
         items: cython.longlong = masks.perfect | (masks.free if masks.room else 0)
         turn: cython.int = 0
         while items:
@@ -155,7 +155,7 @@ class MaskSearch:
                     patterns = self.follow(masks, item)
                 else:
                     masks.free ^= item
-                    masks.passed |= item if self.draft.kind != Kind.ALL else 0
+                    masks.passed |= item if self.draft.kind != Wanted.ALL else 0
                 turn += 1
             self.draft.add_branch(self.symbols.data[item % BIT_MODULUS], patterns)
         if stands_alone and (not shared or self.worker.leads):
@@ -164,7 +164,7 @@ class MaskSearch:
 
     def finish(self, masks: Masks) -> int:
         """The pattern that gains no more items, if it is wanted."""
-        if self.draft.kind == Kind.MAXIMAL:
+        if self.draft.kind == Wanted.MAXIMAL:
             if masks.known_count:
                 return ZERO
             if self.keeps_known:
@@ -190,7 +190,7 @@ class MaskSearch:
                 masks.free = 0
                 return ZERO
         if (
-            self.draft.kind == Kind.MAXIMAL
+            self.draft.kind == Wanted.MAXIMAL
             and tail
             and _support(masks, item | tail) >= self.draft.least
         ):
@@ -202,7 +202,7 @@ class MaskSearch:
         masks.below.pattern = masks.pattern | item
         masks.below.perfect = masks.perfect
         masks.below.room = masks.room - 1
-        if self.draft.kind != Kind.ALL:
+        if self.draft.kind != Wanted.ALL:
             masks.passed |= item
         if masks.free and masks.count > 4:
             _merge(

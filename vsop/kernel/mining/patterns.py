@@ -24,9 +24,9 @@ import cython
 from vsop.errors import VsopError
 from vsop.kernel.mining import list_search, transfer
 from vsop.kernel.mining.crew import Crew, Worker, thread_count
-from vsop.kernel.mining.database import Database
 from vsop.kernel.mining.diagram_miner import DiagramMiner
-from vsop.kernel.mining.draft import Draft, Kind
+from vsop.kernel.mining.draft import Draft, Wanted
+from vsop.kernel.mining.listed_terms import Database
 from vsop.kernel.ops.containment import outermost
 from vsop.kernel.ops.measures import weight_range
 from vsop.kernel.ops.termwise import Rule, with_weight
@@ -41,7 +41,7 @@ else:
     from vsop.kernel.store.diagram import Diagram, flatten
     from vsop.kernel.store.store import ZERO, Store
 
-KINDS = {"all": Kind.ALL, "closed": Kind.CLOSED, "maximal": Kind.MAXIMAL}
+KINDS = {"all": Wanted.ALL, "closed": Wanted.CLOSED, "maximal": Wanted.MAXIMAL}
 CELLS_PER_NODE = 128  # a database is listed if that takes no more
 DENSE = 0.06  # the share of the items that a row holds
 SORTED_NOT_REPEATED = 8  # patterns for each node, and
@@ -88,7 +88,7 @@ class _Job:
         f: int,
         diagram: Diagram,
         least: int,
-        kind: Kind,
+        kind: Wanted,
         counted: bool,
         max_size: int | None,
     ) -> None:
@@ -111,13 +111,13 @@ class _Job:
         database.index(ranked, self.kind, room)
         wide_table = len(ranked) > list_search.MOST_MASKED_ITEMS and database.density() >= DENSE
         # There it is quicker to let through some patterns that are not maximal.
-        sifts = wide_table and self.kind == Kind.MAXIMAL and self.max_size is None
-        drafts = self.search(crew, database, self.kind == Kind.MAXIMAL and not sifts)
+        sifts = wide_table and self.kind == Wanted.MAXIMAL and self.max_size is None
+        drafts = self.search(crew, database, self.kind == Wanted.MAXIMAL and not sifts)
         del database
         patterns = None
         if ranked != ordered:
             # Where patterns share much, finding them again in the store's order beats sorting them.
-            may_repeat = self.kind == Kind.ALL and not wide_table
+            may_repeat = self.kind == Wanted.ALL and not wide_table
             per_node = SORTED_NOT_REPEATED if may_repeat else SORTED_NOT_COPIED
             worker = Worker(Crew(store), True)
             patterns = transfer.by_sorting(store, worker, drafts, ranked, per_node)

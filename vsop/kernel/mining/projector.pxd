@@ -1,6 +1,6 @@
 cimport cython
 from vsop.kernel.mining.crew cimport Worker
-from vsop.kernel.mining.draft cimport Kind
+from vsop.kernel.mining.draft cimport Wanted
 from vsop.kernel.mining.pairs cimport Pairs
 from vsop.kernel.mining.projection cimport Projection
 from vsop.kernel.store.buffers cimport Ints, Longs
@@ -8,7 +8,7 @@ from vsop.kernel.store.buffers cimport Ints, Longs
 @cython.final
 cdef class Projector:
     cdef Worker worker
-    cdef Kind kind
+    cdef Wanted kind
     cdef long long least
     cdef int item
     cdef int floor

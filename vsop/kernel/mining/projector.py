@@ -9,7 +9,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.mining.pairs import Pair, sort_pairs
     from cython.cimports.vsop.kernel.mining.projection import END
 else:
-    from vsop.kernel.mining._declared import END, PERFECT, Kind, Pair
+    from vsop.kernel.mining._declared import END, PERFECT, Pair, Wanted
     from vsop.kernel.mining.crew import Worker
     from vsop.kernel.mining.pairs import Pairs, sort_pairs
     from vsop.kernel.mining.projection import Projection
@@ -31,7 +31,7 @@ class Projector:
         codes: One more than an item's new number, or else its bit. All zero between uses.
     """
 
-    def __init__(self, worker: Worker, kind: Kind, least: int, items: int) -> None:
+    def __init__(self, worker: Worker, kind: Wanted, least: int, items: int) -> None:
         self.worker = worker
         self.kind = kind
         self.least = least
@@ -52,7 +52,7 @@ class Projector:
         here.support = above.items.data[item].value
         here.room = above.room - 1
         self.item = item
-        self.floor = item if self.kind == Kind.ALL else END
+        self.floor = item if self.kind == Wanted.ALL else END
         self.first_holder = first
         self.worker.reserve(self.sources, here.row_count)
         # A first look at each row, in a loop without jumps, overlaps the waits for memory.
@@ -122,11 +122,11 @@ class Projector:
         if covered:
             return False
         # Where perfect items are optional, the longest pattern must have room for them all.
-        if self.kind != Kind.ALL or here.room >= count:
+        if self.kind != Wanted.ALL or here.room >= count:
             for at in range(count):
                 if items[at].value == here.support:
                     items[at].value = PERFECT
-                    here.room -= self.kind != Kind.ALL
+                    here.room -= self.kind != Wanted.ALL
         for at in range(above.perfect_count - 1, -1, -1):
             if above.perfect.data[at] < self.item:
                 break

@@ -55,7 +55,7 @@ def _lowest(word: cython.longlong) -> cython.int:
 
 @cython.final
 @cython.cclass
-class Columns:
+class BitmapIndex:
     """For each symbol, the places in a listing of the terms that hold it.
 
     A common symbol has a bit for every place, and a rare one a list of places, so the memory
@@ -108,7 +108,7 @@ class Columns:
 
 
 def search(
-    store: Store, columns: Columns, reach: Reach, record: Sequence[int], edits: int
+    store: Store, columns: BitmapIndex, reach: Reach, record: Sequence[int], edits: int
 ) -> Ints | None:
     """The places of the terms that `walk.near` finds, if any, as `compared` orders them."""
     scan: _Scan = columns.scan
@@ -167,7 +167,7 @@ class _Scan:
     """One record against the columns. Plane `k` marks the terms that lack at most `k` items."""
 
     store: Store
-    columns: Columns
+    columns: BitmapIndex
     reach: Reach
     record: Ints
     cursors: Ints  # by item of the record: how far its list of places has been read
@@ -186,7 +186,7 @@ class _Scan:
     @cython.cfunc
     @cython.exceptval(-1, check=False)
     def begin(
-        self, store: Store, columns: Columns, reach: Reach, record: Sequence[int]
+        self, store: Store, columns: BitmapIndex, reach: Reach, record: Sequence[int]
     ) -> cython.int:
         """Takes up a record."""
         self.store = store
@@ -245,7 +245,7 @@ class _Scan:
         self, index: cython.int, start: cython.int, stop: cython.int, words: cython.int
     ) -> cython.p_longlong:
         """The bits of one item of the record, from the word that holds `start`."""
-        columns: Columns = self.columns
+        columns: BitmapIndex = self.columns
         symbol: cython.int = self.known(self.record.data[index])
         if columns.bits_start.data[symbol] >= 0:
             return _after(columns.bits, columns.bits_start.data[symbol] + (start >> 6))

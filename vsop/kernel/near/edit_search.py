@@ -19,12 +19,12 @@ import cython
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.near.choices import Choices, Lists
-    from cython.cimports.vsop.kernel.near.draft import Draft
+    from cython.cimports.vsop.kernel.near.edited_record import EditedRecord
     from cython.cimports.vsop.kernel.store.buffers import Floats, Ints
     from cython.cimports.vsop.kernel.store.store import Store
 else:
     from vsop.kernel.near.choices import Choices, Lists
-    from vsop.kernel.near.draft import Draft
+    from vsop.kernel.near.edited_record import EditedRecord
     from vsop.kernel.store.buffers import Floats, Ints
     from vsop.kernel.store.store import Store
 
@@ -72,7 +72,7 @@ def search(
 class _Search:
     store: Store
     choices: Choices
-    draft: Draft
+    draft: EditedRecord
     goal: Any
     budget: cython.double
     trials_left: cython.longlong
@@ -99,7 +99,7 @@ class _Search:
     def __init__(self, store: Store, choices: Choices, goal: Goal) -> None:
         self.store = store
         self.choices = choices
-        self.draft = Draft(choices)
+        self.draft = EditedRecord(choices)
         self.goal = goal
         self.budget = goal.budget
         self.order = Ints(choices.count)

@@ -13,9 +13,9 @@ from matplotlib import font_manager, rc_context
 from vsop.errors import VsopError
 from vsop.results.charts.bars import MAX_BARS, bar_chart, paired_chart
 from vsop.results.charts.before_after import change_chart
+from vsop.results.charts.captions import unquoted
 from vsop.results.charts.lines import line_chart
 from vsop.results.charts.rule_pictures import rule_chart
-from vsop.results.charts.wording import unquoted
 from vsop.results.table import Chart, Table
 from vsop.results.writing import atomic_write
 

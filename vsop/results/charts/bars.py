@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from vsop.algebra.names import printable
-from vsop.results.charts.frame import BLUE, ORANGE, labelled_rows, numbers
-from vsop.results.charts.wording import number_text, wrapped
+from vsop.results.charts.captions import number_text, wrapped
+from vsop.results.charts.figure import BLUE, ORANGE, labelled_rows, numbers
 from vsop.results.table import Chart, Table
 
 MAX_BARS = 40

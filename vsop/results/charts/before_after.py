@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from vsop.errors import VsopError
-from vsop.results.charts.frame import BLUE, GREY, ORANGE, labelled_rows, numbers, titled
+from vsop.results.charts.figure import BLUE, GREY, ORANGE, labelled_rows, numbers, titled
 from vsop.results.table import Chart, Row, Table
 
 MAX_ARROWS = 30

@@ -7,8 +7,8 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from vsop.results.charts.frame import numbers, text_width, titled
-from vsop.results.charts.wording import row_labels
+from vsop.results.charts.captions import row_labels
+from vsop.results.charts.figure import numbers, text_width, titled
 from vsop.results.table import Chart, Row, Table
 
 

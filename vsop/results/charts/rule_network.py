@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 
-from vsop.results.charts.frame import BLUE, GREY, text_width
-from vsop.results.charts.wording import item_text, wrapped
+from vsop.results.charts.captions import item_text, wrapped
+from vsop.results.charts.figure import BLUE, GREY, text_width
 from vsop.results.table import Chart, Row
 
 _FONT_SIZE = 9

@@ -17,9 +17,9 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
-from vsop.results.charts.frame import LINE_HEIGHT, first_of
+from vsop.results.charts.captions import row_label
+from vsop.results.charts.figure import LINE_HEIGHT, first_of
 from vsop.results.charts.rule_network import RuleNetwork
-from vsop.results.charts.wording import row_label
 from vsop.results.table import Chart, Table
 
 MAX_POINTS = 50_000

@@ -15,7 +15,7 @@ else:
     from vsop.kernel.store.buffers import Floats, Ints
 
 
-class Draft:
+class EditedRecord:
     """One record after another. Moves are taken back in the opposite order.
 
     Attributes:

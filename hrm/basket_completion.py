@@ -40,7 +40,7 @@ _BASKET_DECAY = 0.95
 _MOST_KEPT_PAIRS = 10_000_000
 
 
-class Completer:
+class BasketCompleter:
     """Scores the rest of a basket. An item's pairs are counted when it is first given."""
 
     def __init__(self, history: History) -> None:

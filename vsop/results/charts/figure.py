@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from vsop.errors import VsopError
-from vsop.results.charts.wording import row_labels, wrapped
+from vsop.results.charts.captions import row_labels, wrapped
 from vsop.results.table import Chart, Row, Table
 
 BLUE, ORANGE, GREY = "#2a6fb0", "#e08a2e", "#8a929b"
@@ -21,7 +21,7 @@ LINE_HEIGHT = 0.175  # inches
 _TITLE_LETTER = 0.105  # inches
 
 
-class Rows(NamedTuple):
+class RowFigure(NamedTuple):
     """A figure whose panels have a place on their y axis, in inches, for each of the rows."""
 
     figure: Figure
@@ -62,7 +62,7 @@ def first_of(shown: int, count: int, what: str) -> str:
 
 def labelled_rows(
     table: Table, chart: Chart, most: int, panel_widths: Sequence[float], least_height: float
-) -> Rows:
+) -> RowFigure:
     """A figure for the first rows of a table, each as high as its label needs."""
     rows = table[:most]
     heading, labels = row_labels(rows, chart)
@@ -77,4 +77,4 @@ def labelled_rows(
     for panel in panels:
         panel.tick_params(axis="y", length=0, pad=6)
         panel.grid(axis="x")
-    return Rows(figure, panels, rows, places)
+    return RowFigure(figure, panels, rows, places)

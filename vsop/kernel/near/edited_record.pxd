@@ -3,7 +3,7 @@ from vsop.kernel.near.choices cimport Choices, Lists
 from vsop.kernel.store.buffers cimport Floats, Ints
 
 @cython.final
-cdef class Draft:
+cdef class EditedRecord:
     cdef Choices choices
     cdef Ints edits
     cdef Py_ssize_t length

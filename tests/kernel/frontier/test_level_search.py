@@ -9,7 +9,7 @@ from subgraph_oracle import all_families, degrees, edge_sets, road_map, shuffled
 import vsop
 from vsop.families import edge_order
 from vsop.families.edges import numbered
-from vsop.kernel.frontier import level, search
+from vsop.kernel.frontier import level, level_search
 
 # OEIS A007764: the paths between opposite corners of a grid of 2, 3, ... vertices a side.
 CORNER_PATHS = [2, 12, 184, 8512, 1262816, 575780564, 789360053252, 3266598486981642]
@@ -17,7 +17,7 @@ CORNER_PATHS += [41044208702632496804, 1568758030464750013214100]
 
 
 def width(graph):
-    return max(search.frontier_widths(numbered(vsop.edges(graph))[1]))
+    return max(level_search.frontier_widths(numbered(vsop.edges(graph))[1]))
 
 
 @pytest.mark.parametrize("reordered", [False, True])
@@ -96,8 +96,8 @@ def test_a_search_that_cannot_fit_is_refused_long_before_it_fills_the_memory(mon
     polls = []
     graph.universe.manager.store.on_poll = lambda: polls.append(1)
     counts = []
-    for start in (search.FORECAST_FROM, 1 << 40):
-        monkeypatch.setattr(search, "FORECAST_FROM", start)
+    for start in (level_search.FORECAST_FROM, 1 << 40):
+        monkeypatch.setattr(level_search, "FORECAST_FROM", start)
         with pytest.raises(vsop.MemoryLimitError, match=r"21 vertices wide.*512 MB"):
             vsop.paths(graph, 1, 400)
         counts.append(len(polls) - sum(counts))

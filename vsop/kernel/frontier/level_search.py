@@ -19,11 +19,11 @@ from vsop.kernel.frontier.level import Level
 from vsop.limits import MAX_FRONTIER, default_memory
 
 if cython.compiled:
-    from cython.cimports.vsop.kernel.frontier.rules import SubgraphRule
+    from cython.cimports.vsop.kernel.frontier.subgraph_rules import SubgraphRule
     from cython.cimports.vsop.kernel.store.buffers import Ints
     from cython.cimports.vsop.kernel.store.store import ONE, ZERO, Store
 else:
-    from vsop.kernel.frontier.rules import SubgraphRule
+    from vsop.kernel.frontier.subgraph_rules import SubgraphRule
     from vsop.kernel.store.buffers import Ints
     from vsop.kernel.store.store import ONE, ZERO, Store
 

@@ -20,7 +20,7 @@ _ASIDE = (".", "_", "~$")  # hidden files, Spark's _SUCCESS and _temporary, and 
 _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
-class Part(NamedTuple):
+class FilePart(NamedTuple):
     """One file, and the values that folders such as `day=2024-01-31` give its rows."""
 
     path: str
@@ -32,13 +32,13 @@ def suffix_of(path: str) -> str:
     return Path(path.lower().removesuffix(".gz")).suffix
 
 
-def parts_of(path: str) -> tuple[list[Part], list[str]]:
+def parts_of(path: str) -> tuple[list[FilePart], list[str]]:
     """The files in order of their names, and those in a folder that are no data."""
     whole = os.path.expanduser(path)
     if os.path.isdir(whole):
         root, matches = whole, [whole]
     elif "\0" in path or os.path.lexists(whole) or not re.search(r"[*?[]", path):
-        return [Part(path, {})], []
+        return [FilePart(path, {})], []
     else:
         root = os.path.dirname(re.split(r"[*?[]", whole)[0])
         matches = [m for m in glob.glob(whole, recursive=True) if not _is_aside(m, root)]
@@ -53,7 +53,7 @@ def parts_of(path: str) -> tuple[list[Part], list[str]]:
     if within and len(suffixes := sorted(set(map(suffix_of, files)))) > 1:
         hint = f'name one kind, as in "{os.path.join(path, "*" + suffixes[-1])}"'
         raise VsopError(f"{path} holds files of several kinds: {listed(suffixes)}", hint)
-    return [Part(file, _partition(file, root)) for file in files], sorted(others)
+    return [FilePart(file, _partition(file, root)) for file in files], sorted(others)
 
 
 def _files_in(folder: str) -> list[str]:

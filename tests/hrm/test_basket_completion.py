@@ -35,7 +35,7 @@ def test_a_users_own_baskets_count_most(history):
 
 
 def test_forgetting_counted_pairs_changes_nothing(model, history, monkeypatch):
-    monkeypatch.setattr("hrm.completion._MOST_KEPT_PAIRS", 0)
+    monkeypatch.setattr("hrm.basket_completion._MOST_KEPT_PAIRS", 0)
     assert model.following(history).complete(PAIRS) == model.complete(PAIRS)
 
 

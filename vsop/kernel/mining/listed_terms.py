@@ -6,7 +6,7 @@ import cython
 
 if cython.compiled:
     from cython.cimports.vsop.kernel.mining.crew import Worker
-    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Kind
+    from cython.cimports.vsop.kernel.mining.draft import PERFECT, Wanted
     from cython.cimports.vsop.kernel.mining.projection import END, Projection
     from cython.cimports.vsop.kernel.ops.measures import node_sums
     from cython.cimports.vsop.kernel.store.buffers import Ints, Longs
@@ -14,7 +14,7 @@ if cython.compiled:
     from cython.cimports.vsop.kernel.store.paths import Paths
     from cython.cimports.vsop.kernel.store.store import Store, small_weight
 else:
-    from vsop.kernel.mining._declared import END, PERFECT, Kind
+    from vsop.kernel.mining._declared import END, PERFECT, Wanted
     from vsop.kernel.mining.crew import Worker
     from vsop.kernel.mining.projection import Projection
     from vsop.kernel.ops.measures import node_sums
@@ -84,7 +84,7 @@ class Database:
         """The order that keeps projections small."""
         return sorted(symbols, key=self.supports.view().__getitem__)
 
-    def index(self, ranked: list[int], kind: Kind, room: int) -> None:
+    def index(self, ranked: list[int], kind: Wanted, room: int) -> None:
         """Numbers the items in this order, leaves out all others, and sorts each row."""
         whole: Projection = self.whole
         whole.item_count = len(ranked)
@@ -92,7 +92,7 @@ class Database:
         self.worker.reserve(whole.items, whole.item_count)
         self.worker.reserve(whole.symbols, whole.item_count)
         self.worker.reserve(whole.perfect, whole.item_count)
-        has_room: cython.bint = kind != Kind.ALL or room >= whole.item_count
+        has_room: cython.bint = kind != Wanted.ALL or room >= whole.item_count
         numbers: Ints = Ints(self.supports.size)  # by symbol: one more than its item's number
         item: cython.int
         symbol: cython.int
@@ -106,7 +106,7 @@ class Database:
             else:
                 whole.items.data[item].value = self.supports.data[symbol]
                 numbers.data[symbol] = item + 1
-        if kind != Kind.ALL:
+        if kind != Wanted.ALL:
             whole.room -= whole.perfect_count
         self.renumber(numbers)
         whole.find_holders(self.worker)
