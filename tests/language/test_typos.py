@@ -163,6 +163,9 @@ def test_a_misspelt_item_is_refused_anywhere_once_data_is_loaded(tmp_path):
     assert_refused(calculator, "recommend 'years=22' from T", "'years=22'", 'no column "years"')
     assert_refused(calculator, "recommend cook 'age=22' from T", "cook", "did you mean 'job=cook'?")
     assert_refused(calculator, "recommend row1 from T", "row1", "row 7")
+    assert calculator.run("recommend row 23 from T keep 'age=22'") == calculator.run(
+        'recommend row 23 from T keep "age"'
+    )
     calculator.run("D = 'Job=Cook' 'age=22'; assert D == row 23")
     assert calculator.run("recommend 'age=22' from T") == calculator.run(
         "recommend D / 'job=cook' from T"

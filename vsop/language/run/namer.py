@@ -88,18 +88,19 @@ class Namer(Scope, ABC):
     def new_symbol(self, name: str, node: Tree) -> str:
         """Declares a name of this token, and gives the symbol that it stands for."""
         workspace, kind = self.workspace, node.type
-        if self.new_name is NewName.REFUSED:
-            raise workspace.unknown_item(name)
+        refused = self.new_name is NewName.REFUSED
         count, bare = len(self.universe), kind in ("NAMES", "SUM")
-        if bare and not self.words_checked:
+        if bare and not (self.words_checked or refused):
             self.check_words()
         item = workspace.record_item(name) if "=" in name else name
         if self.universe.numbers.get(item, count + 1) <= count:  # as for 'age=22' and 'Job=Cook'
             if self.new_name is NewName.CHECKED:
                 raise unknown_item(name, quote(item), bare=False)
-            if self.new_name is NewName.DECLARED:
+            if self.new_name is not NewName.IN_RECORD:
                 self.note(f"{quote(name)} stands for {quote(item)}")
             return item
+        if refused:
+            raise workspace.unknown_item(name)
         if kind == "NAMES":
             self._check_case(name, node)
         if bare or (kind == "QUOTED" and quote(name) != name):
