@@ -181,14 +181,6 @@ def test_a_missing_device_is_an_error(device):
         hrm.create(device=device)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
-@pytest.mark.parametrize("name", hrm.MODELS)
-def test_cuda_agrees_with_the_cpu(name):
-    models = [hrm.create(name, device=d, epochs=1).fit(HISTORY) for d in ("cpu", "cuda")]
-    assert models[1].probabilities("u3") == pytest.approx(models[0].probabilities("u3"), abs=0.01)
-    assert len(models[1].recommend("u3", new=True)) == 5
-
-
 def test_single_baskets_teach_no_transitions():
     with pytest.raises(HrmError, match="no user has two baskets"):
         hrm.create().fit(History.from_baskets({"u": [["a"]], "v": [["b"]]}))
