@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= $(or $(shell command -v python$$(cat .python-version)),python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
 
@@ -68,7 +68,7 @@ $(VENV)/built: $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q --no-compile "setuptools>=77.0.3" "Cython>=3.3.2" wheel
+	$(BIN)/pip install -q --no-compile "setuptools>=84.2.1" "Cython>=3.3.2" wheel
 	$(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
 	touch $@ $(VENV)/built
 
