@@ -21,7 +21,7 @@ EXAMPLES = {"vsop.examples": "examples", "vsop.examples.data": "examples/data"}
 FLAGS = [] if sys.platform == "win32" else ["-O2", "-ftree-vectorize", "-g0"]
 if os.environ.get("VSOP_CHECKED"):  # for `make test` and `make soak`
     FLAGS = [
-        "-O1",
+        "-Og",
         "-g1",
         "-fsanitize=address,undefined",
         "-fno-sanitize-recover=all",
@@ -43,7 +43,7 @@ def kernel_modules() -> list[Extension]:
 
 
 if __name__ == "__main__":
-    cores = os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     setup(
         packages=[*find_packages(include=["vsop*", "hrm*"]), "vsop.grammar", *EXAMPLES],
         package_dir={"vsop": "vsop", "hrm": "hrm", "vsop.grammar": "grammar", **EXAMPLES},

@@ -7,7 +7,6 @@ the answers must be equal, and their times are scaled to all.
 import time
 from collections.abc import Callable
 from decimal import Decimal
-from typing import TypeVar
 
 import numpy as np
 from harness import heading, require_equal, row
@@ -16,7 +15,6 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 import hrm
 import vsop
 
-T = TypeVar("T")
 USERS = PRODUCTS = 4000
 DAYS, TOP, BUDGET, SAMPLED = 365, 5, 8, 5
 
@@ -40,7 +38,7 @@ def shop(users: int, products: int, visits: int = 20) -> hrm.History:
     )
 
 
-def timed(work: Callable[[], T]) -> tuple[float, T]:
+def timed[T](work: Callable[[], T]) -> tuple[float, T]:
     """Seconds, and the outcome."""
     start = time.perf_counter()
     outcome = work()

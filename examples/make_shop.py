@@ -62,7 +62,7 @@ STAYING_EFFECTS = {
 # fmt: on
 
 
-def pick(random: Random, choices: Sequence[T]) -> T:
+def pick[T](random: Random, choices: Sequence[T]) -> T:
     """One of the choices, each equally likely."""
     return choices[int(random.random() * len(choices))]
 

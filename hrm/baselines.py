@@ -132,7 +132,8 @@ class MarkovChain(Counting):
         steps[found] = self._steps.data[places[found]]
         sums = np.add.reduceat(steps, baskets.indptr[:-1])
         means = sums / np.diff(baskets.indptr)[:, None]
-        return np.where(items >= 0, means + self._background[items], 0)
+        amounts: Floats = np.where(items >= 0, means + self._background[items], 0)
+        return amounts
 
 
 class Nmf(Baseline):

@@ -69,9 +69,10 @@ class BasketCompleter:
         `expected` gives a model's scores for some users' positions, and the items given by each.
         """
         random, users, halves = np.random.default_rng(0), [], []
-        for row in np.tile(np.flatnonzero(rehearsal.sizes > 1), _MOST_DRAWS)[:_FITTED_BASKETS]:
+        drawn = np.tile(np.flatnonzero(rehearsal.sizes > 1), _MOST_DRAWS)[:_FITTED_BASKETS]
+        for row in drawn.tolist():
             one, other = np.array_split(random.permutation(rehearsal.basket(row)), 2)
-            users.append(rehearsal.users[row])
+            users.append(int(rehearsal.users[row]))
             halves.append((np.sort(other), one))
         if not users:
             return USUAL_EXPONENTS

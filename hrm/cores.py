@@ -10,12 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TypeVar
 
 import torch
-
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
 
 # PyTorch's first count follows OMP_NUM_THREADS. Past a few, workers only queue for Python's lock.
 _MOST_WORKERS = min(torch.get_num_threads(), 8)
@@ -39,11 +35,12 @@ def own_torch(*, gradients: bool = False) -> Iterator[None]:
 
 def worker_count() -> int:
     """The cores that this process may use."""
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, _MOST_WORKERS)
+    return min(os.process_cpu_count() or 1, _MOST_WORKERS)
 
 
-def shared_out(work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
+def shared_out[Job, Outcome](
+    work: Callable[[Job], Outcome], jobs: Iterable[Job]
+) -> Iterator[Outcome]:
     """Like `map`, on every core. It works only a few jobs ahead, which bounds its memory."""
     jobs, workers = iter(jobs), worker_count()
     opening = list(islice(jobs, 2))

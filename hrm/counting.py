@@ -14,7 +14,7 @@ from hrm.history import History
 from hrm.model import Model, Query, Ranking, Scorer, joined
 from hrm.ragged import Floats, Ints, spans, starts_of
 
-Amounts = Callable[[Ints], Any]
+type Amounts = Callable[[Ints], Any]
 """Gives a sparse array of item scores for some of a query's rows."""
 
 _TIE_BREAK = 1e-9

@@ -125,7 +125,7 @@ def evaluate(
     )
     sweep = {"dim": _listed(dim), "negatives": _listed(negatives)}
     queue = [m for name in dict.fromkeys(names) for m in _variants(partial(make, name), sweep)]
-    if task not in get_args(Task):
+    if task not in get_args(Task.__value__):
         raise HrmError(f"there is no task {task!r}", "choose next, new or complete")
     split = hold_out(drop_rare(history, min_users, min_items), cut)
     if task != "next":
@@ -185,7 +185,7 @@ class _Trial:
             chances = model.chances(np.repeat(split.users, ranked.shape[1]), probabilities.ravel())
             self.chances = chances.reshape(ranked.shape) * (ranked >= 0)
 
-    def result(self, group: str, member: NDArray[np.bool_], k: int, personal: "_Trial") -> Result:
+    def result(self, group: str, member: NDArray[np.bool_], k: int, personal: _Trial) -> Result:
         """The means over some users."""
         hits, repeats, sizes = self.hits[member, :k], self.repeats[member, :k], self.sizes[member]
         metrics = user_metrics(hits, sizes, k)

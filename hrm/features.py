@@ -140,7 +140,7 @@ class Features:
             past.basket_starts[seen + 1] - past.basket_starts[opening],
             np.diff(starts),
         )
-        of_moment = [
+        of_moment: list[Floats] = [
             np.log(visits) - 1.5,
             np.log(kinds) - 3,
             np.log(purchases / visits) - 2,

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from hrm.errors import HrmError
 from hrm.replacing import replacing
 
-File = str | os.PathLike[str] | IO[bytes]
-Folders = Mapping[str, dict[str, NDArray[Any]]]
+type File = str | os.PathLike[str] | IO[bytes]
+type Folders = Mapping[str, dict[str, NDArray[Any]]]
 
 VERSION = 2
 _FORMAT = "hrm model"

@@ -1,7 +1,5 @@
 """Who bought what, in which order. Needs NumPy only."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -15,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from hrm.errors import HrmError, near_names
 from hrm.ragged import Floats, Ints, distinct, owners, run_starts, starts_of, take_rows
 
-Name = str | int
+type Name = str | int
 """Users and items are named by text; a whole number stands for its digits."""
 
 _INDEX_ARRAYS = ("user_starts", "basket_starts", "purchases")

@@ -1,7 +1,5 @@
 """The half of a model that is trained and stored. `Model` adds what it can be asked."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, ClassVar, Self, Unpack
@@ -18,7 +16,7 @@ from hrm.history import History, require_history
 from hrm.ragged import Floats
 from hrm.settings import ModelName, Settings, SomeSettings
 
-Progress = Callable[[float], None]
+type Progress = Callable[[float], None]
 """Called often during a long job with the share of it that is done."""
 
 _MOST_WEIGHTS = 1 << 28

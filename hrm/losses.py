@@ -34,7 +34,7 @@ class Candidates:
     pool_weights: Tensor
     sizes: Tensor
 
-    def among(self, listed: Tensor) -> "Candidates":
+    def among(self, listed: Tensor) -> Candidates:
         """Only the listed items at these places. The pool does not stand for the others."""
         rows, items, bought = (
             a.index_select(0, listed) for a in (self.rows, self.items, self.bought)

@@ -1,7 +1,5 @@
 """What every model can be asked: next baskets, the rest of a basket, and chances."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -24,7 +22,7 @@ from hrm.ragged import Floats, Ints
 from hrm.ranking import top_k
 from hrm.rehearsal import Rehearsal
 
-Scorer = Callable[[int, int], Tensor]
+type Scorer = Callable[[int, int], Tensor]
 """Gives rows of item scores, which may be overwritten, for a query's users `start` to `stop`."""
 
 # Scores are made a block at a time: small enough for the processor's cache, whatever the shop.
@@ -145,7 +143,7 @@ class Model(Learner, ABC):
         if user is not None:
             query = replace(self._query(user, None), allowed=allowed, given=csr_array([marks]))
             return self._named(self._rank(query, top))
-        scores = self.history.item_counts.astype(np.float32)
+        scores: Floats = self.history.item_counts.astype(np.float32)
         if self.heeds_given:
             scores = self._completer.for_guest(np.flatnonzero(marks), self._completion_exponents())
         scores[marks] = 0

@@ -11,7 +11,7 @@ from hrm.errors import HrmError
 from hrm.history import History, as_times
 from hrm.ragged import Ints, distinct, owners, run_starts, starts_of, take_rows
 
-Task = Literal["next", "new", "complete"]
+type Task = Literal["next", "new", "complete"]
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ class Split:
             "active": baskets > 20,
         }
 
-    def only_new(self) -> "Split":
+    def only_new(self) -> Split:
         """Only the items that their user had not bought, and the users who have any."""
         width, train = len(self.train.items), self.train
         had = train.basket_users[train.purchase_baskets] * width + train.purchases
         split = self._without(np.isin(self.users[self.rows] * width + self.items, had))
         return split._of_users(split.sizes > 0, "holds an item that is new to its user")
 
-    def half_given(self, seed: int) -> "Split":
+    def half_given(self, seed: int) -> Split:
         """Of each basket of two items or more, a random half, rounded down, is given away."""
         from scipy.sparse import csr_array
 
@@ -65,11 +65,11 @@ class Split:
         given = csr_array(cells, (len(split.users), len(split.train.items)))
         return replace(split._without(known), sizes=split.sizes - split.sizes // 2, given=given)
 
-    def _without(self, purchases: NDArray[np.bool_]) -> "Split":
+    def _without(self, purchases: NDArray[np.bool_]) -> Split:
         sizes = self.sizes - np.bincount(self.rows[purchases], minlength=len(self.sizes))
         return replace(self, sizes=sizes, rows=self.rows[~purchases], items=self.items[~purchases])
 
-    def _of_users(self, keep: NDArray[np.bool_], condition: str) -> "Split":
+    def _of_users(self, keep: NDArray[np.bool_], condition: str) -> Split:
         if not keep.any():
             raise HrmError(f"no held-out basket {condition}, so there is nothing to test")
         kept = keep[self.rows]

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.int64]
+type Floats = NDArray[np.floating[Any]]
 
 
 def starts_of(sizes: NDArray[Any]) -> Ints:

@@ -128,8 +128,8 @@ class Repeat(RepeatScores):
     def _take_weights(self, earlier: Learner) -> None:
         super()._take_weights(earlier)
         self._curve = earlier._curve
-        lifts = self._array("season_lifts")
-        lifts, self._periods = fit_seasons(self.history, np.where(lifts > 0, lifts, 1))
+        known = self._array("season_lifts")
+        lifts, self._periods = fit_seasons(self.history, np.where(known > 0, known, 1))
         self._set_weights({"season_lifts": lifts})
 
     def _lessons(self, users: Ints | None) -> Lessons:

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypedDict, get_args
 
 from hrm.errors import HrmError
 
-Loss = Literal["negative", "softmax"]
-ModelName = Literal[
+type Loss = Literal["negative", "softmax"]
+type ModelName = Literal[
     "repeat",
     "avgavg",
     "maxavg",
@@ -69,7 +69,7 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.loss not in get_args(Loss):
+        if self.loss not in get_args(Loss.__value__):
             raise HrmError(f"there is no loss {self.loss!r}", "choose negative or softmax")
         for name, (least, most) in _WHOLE_RANGES.items():
             value = getattr(self, name)

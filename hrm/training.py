@@ -123,7 +123,8 @@ class GradientModel(Model):
         return min(transitions, self._most_steps, max(transitions // _SMALL_BATCH, _FEWEST_STEPS))
 
     def _pool_odds(self) -> Floats:
-        return np.sqrt(np.maximum(self.history.item_counts, 0.5), dtype=np.float64)
+        odds: Floats = np.sqrt(np.maximum(self.history.item_counts, 0.5), dtype=np.float64)
+        return odds
 
     def _pool_size(self) -> int:
         return self.settings.negatives if self.settings.loss == "softmax" else _POOL

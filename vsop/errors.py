@@ -1,7 +1,5 @@
 """The errors that users see, and the search for what they probably meant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

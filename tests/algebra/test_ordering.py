@@ -11,6 +11,7 @@ def pairs(count):
     return universe.product(x + y for x, y in zip(a, b, strict=True))
 
 
+@pytest.mark.large
 def test_sifting_pairs_the_symbols_of_a_product():
     value = pairs(16)
     assert value.node_count() > 100_000
@@ -42,6 +43,7 @@ def test_effort_bounds_the_work_on_thousands_of_symbols():
     assert value == universe.from_sets(rows)
 
 
+@pytest.mark.large
 def test_reversing_long_values_makes_few_nodes():
     universe = Universe(max_nodes=400_000)
     names = [f"x{i}" for i in range(30_000)]

@@ -34,7 +34,7 @@ def test_results_do_not_depend_on_the_cores(cores, monkeypatch):
     for count in (1, 3):
         cores(count)
         rankings.append(hrm.create(epochs=1).fit(history).recommend_all())
-    assert all(map(np.array_equal, *rankings))
+    assert all(map(np.array_equal, *rankings, strict=True))
 
 
 def test_jobs_are_shared_out_in_order_and_only_a_little_ahead(cores):

@@ -142,7 +142,7 @@ def test_seasons_are_found_without_times():
 def test_top_k_agrees_with_torch(width):
     scores = torch.randn(50, width, generator=torch.Generator().manual_seed(width))
     scores[0, -1] = 9
-    assert all(map(torch.equal, top_k(scores, 5), scores.topk(5)))
+    assert all(map(torch.equal, top_k(scores, 5), scores.topk(5), strict=True))
 
 
 @pytest.mark.parametrize("name", ["repeat", "avgavg"])

@@ -14,7 +14,7 @@ from vsop.mining.rules import Measure
 
 
 def test_the_measures_have_the_same_names_everywhere():
-    assert MEASURES == get_args(Measure) == mining._MEASURES
+    assert MEASURES == get_args(Measure.__value__) == mining._MEASURES
     with pytest.raises(VsopError, match="did you mean leverage"):
         rules(Universe().value(1), 1, by="leverge")
 

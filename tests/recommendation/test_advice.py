@@ -83,7 +83,7 @@ def test_the_fit_equals_that_of_scikit_learn(shop, monkeypatch, covarying, dense
     monkeypatch.setattr(regression, "_DENSE_FROM", dense_from)
     score = Score(*shop)
     x, y = design(shop)
-    model = LogisticRegression(C=1 / score.fit.penalty, tol=1e-9).fit(x, y)
+    model = LogisticRegression(alpha=score.fit.penalty, tol=1e-9).fit(x, y)
     expected = dict(zip(NAMES, model.coef_[0], strict=True))
     assert score.coefficients == pytest.approx(expected, abs=1e-3)
     assert score.log_odds(()) == pytest.approx(model.intercept_[0], abs=1e-3)
@@ -103,7 +103,7 @@ def test_the_penalty_has_the_greatest_evidence_and_the_covariance_is_laplaces(sh
     x, y = design(shop)
 
     def laplace(penalty):
-        model = LogisticRegression(C=1 / penalty, tol=1e-9).fit(x, y)
+        model = LogisticRegression(alpha=penalty, tol=1e-9).fit(x, y)
         p, full = model.predict_proba(x)[:, 1], np.c_[np.ones(len(x)), x]
         curvature = full.T * (p * (1 - p)) @ full + np.diag([0] + [penalty] * len(NAMES))
         evidence = np.log(np.where(y, p, 1 - p)).sum() - penalty / 2 * (model.coef_**2).sum()

@@ -1,12 +1,9 @@
 """Bounds on the exact cost of a term, and on any other sum over its symbols."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeVar
 
 from vsop.algebra.decimals import exact_decimal, whole_multiples
 from vsop.algebra.measured import Measured
@@ -15,17 +12,17 @@ from vsop.errors import VsopError
 from vsop.kernel.ops.cost_bounds import by_cost
 from vsop.kernel.ops.termwise import RELATIONS, Rule, combine
 
-V = TypeVar("V", bound=Measured)
 
-
-def where_cost(value: V, relation: str, bound: Decimal | float | str) -> V:
+def where_cost[V: Measured](value: V, relation: str, bound: Decimal | float | str) -> V:
     """The terms whose cost stands in `relation` to `bound`, with their weights."""
     universe = value.universe
     used = value._symbol_numbers()
     return _bounded(value, {n: universe.cost(universe.names[n]) for n in used}, relation, bound)
 
 
-def where_sum(value: V, weights: Measured, relation: str, bound: Decimal | float | str) -> V:
+def where_sum[V: Measured](
+    value: V, weights: Measured, relation: str, bound: Decimal | float | str
+) -> V:
     """The terms whose symbols' `weights`, summed, stand in `relation` to `bound`."""
     numbers = value.universe.numbers
     given = {numbers[name]: weight for name, weight in symbol_weights(weights).items()}
@@ -43,7 +40,7 @@ def symbol_weights(weights: Measured) -> dict[str, int]:
     return found
 
 
-def _bounded(
+def _bounded[V: Measured](
     value: V, numbers: Mapping[int, Decimal | int], relation: str, bound: Decimal | float | str
 ) -> V:
     costs, unit = whole_multiples(numbers)

@@ -14,7 +14,7 @@ from vsop.limits import MAX_SYMBOLS
 if TYPE_CHECKING:
     from decimal import Decimal
 
-Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
+type Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
 
 
 def relation_code(relation: str) -> int:

@@ -1,7 +1,5 @@
 """Makes `os.fork` wait for other threads' operations, which the child could never finish."""
 
-from __future__ import annotations
-
 import os
 import threading
 from typing import Any

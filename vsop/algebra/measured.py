@@ -1,7 +1,5 @@
 """What can be read from a value without making another one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from vsop.algebra.symbols import SymbolTable

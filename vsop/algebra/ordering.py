@@ -1,7 +1,5 @@
 """Changes the symbol order of a universe. No value changes, but the size of its diagram may."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from vsop.algebra.value import Universe

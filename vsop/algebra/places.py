@@ -1,7 +1,5 @@
 """A term by its place in print order, and the place of a term. Places count from 1."""
 
-from __future__ import annotations
-
 import operator
 import weakref
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The plain format of a value, and the rule by which long lines wrap."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 
 from vsop.algebra.measured import Measured

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
 # A name, its cost if it was given one, and its group: a column's name, a number, or None.
-SymbolRecord = tuple[str, "Decimal | None", str | int | None]
+type SymbolRecord = tuple[str, Decimal | None, str | int | None]
 
 
 def _digit_form() -> ModuleType:

@@ -6,7 +6,7 @@ import operator
 import os
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakValueDictionary
 
 from vsop.algebra.filterable import Filterable, relation_code
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
     from decimal import Decimal
 
 
-Operand: TypeAlias = "Value | int"
-Symbols: TypeAlias = "Value | str"  # a name, or a product of symbols
-PatternKind = Literal["all", "closed", "maximal"]
+type Operand = Value | int
+type Symbols = Value | str  # a name, or a product of symbols
+type PatternKind = Literal["all", "closed", "maximal"]
 
 # Looking one of these up in `Rule` takes a third as long as a small operation.
 _ADD, _SUBTRACT, _UNION, _KEEP = map(int, (Rule.ADD, Rule.SUBTRACT, Rule.UNION, Rule.KEEP))

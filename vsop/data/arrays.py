@@ -1,16 +1,14 @@
 """Array steps that the readers share. Rows are `codes[offsets[r]:offsets[r + 1]]`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.signedinteger[Any]]
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.float64]
+type Ints = NDArray[np.signedinteger[Any]]
+type Flags = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
 
 # NumPy widens 32-bit indices before it uses them. In blocks, that copy stays in the cache, and
 # Ctrl-C is heard between two of them.

@@ -1,7 +1,5 @@
 """Items as a report would name them."""
 
-from __future__ import annotations
-
 import re
 
 from vsop.algebra.value import Universe

@@ -1,7 +1,5 @@
 """A run of cells, held as its distinct values and a code for each cell."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence

@@ -1,7 +1,5 @@
 """Reading whole files within a size limit."""
 
-from __future__ import annotations
-
 import codecs
 import os
 from collections.abc import Iterator
@@ -112,6 +110,6 @@ def decode(
             f"line {line} of {path} is not {encoding or 'UTF-8'} text",
             f"mend it, or add skip_bad to load the rest; or {hint}",
         ) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise VsopError(f"there is no encoding named {encoding}", hint) from None
     return text.removeprefix("\ufeff")

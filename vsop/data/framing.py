@@ -1,7 +1,5 @@
 """From a grid of cells to a sheet of named columns, by the decisions about its rows."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,15 +1,12 @@
 """The items that a caller means by a value, or by names of items and columns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from vsop.algebra.value import Universe, Value
 from vsop.data.schema import schema_of
 from vsop.errors import VsopError, suggestion
 
-Items: TypeAlias = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
+type Items = Value | str | Iterable[str]  # a value's symbols, or names of items and columns
 
 
 def item_names(universe: Universe, items: Items) -> list[str]:

@@ -1,7 +1,5 @@
 """What a reader is told: the clauses of `load`, and what earlier loads have settled."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +10,7 @@ from typing import Literal
 from vsop.data.schema import Schema
 from vsop.errors import VsopError
 
-Relation = Literal["<", "<=", ">", ">=", "==", "!="]
+type Relation = Literal["<", "<=", ">", ">=", "==", "!="]
 RELATIONS = {
     "<": operator.lt,
     "<=": operator.le,
@@ -41,7 +39,7 @@ class Comparison:
         return f"{self.relation} {self.bound}"
 
 
-Tests = Sequence[str | Comparison]
+type Tests = Sequence[str | Comparison]
 """A cell passes if it is one of the texts, or if it meets all the comparisons."""
 
 

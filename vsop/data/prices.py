@@ -1,7 +1,5 @@
 """How often each item was bought at each price. Its cost is the median, over all files loaded."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal

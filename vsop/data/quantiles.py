@@ -1,7 +1,5 @@
 """Grouping a column's numbers into ranges that hold about equally many records."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

@@ -1,7 +1,5 @@
 """From a source to its sheet. The content decides the format where it can."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
@@ -28,7 +26,7 @@ class ArrowTable(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Source = str | os.PathLike[str] | ArrowTable
+type Source = str | os.PathLike[str] | ArrowTable
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(rb'\s*(\[\s*["\[{]|\{\s*"[^"\n]*"\s*:)')

@@ -1,7 +1,5 @@
 """What a reader gives back: item sets as arrays, and what else the file said about them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

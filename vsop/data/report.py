@@ -1,7 +1,5 @@
 """The account of one load: what was decided and why, and where each row and column went."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Named columns, and the rows of them that are still to be loaded."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Sequence
 

@@ -1,7 +1,5 @@
 """The sheets of several files as one. Columns are matched by name."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 

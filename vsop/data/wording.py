@@ -1,7 +1,5 @@
 """Phrases for notes and errors."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

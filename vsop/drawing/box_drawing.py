@@ -5,8 +5,6 @@ line from its topmost parent, which makes a tree without crossings; the other pa
 line. A leaf is repeated under each node that leads to it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
@@ -176,4 +174,4 @@ def side_by_side(blocks: list[list[str]]) -> list[str]:
     if sum(widths) > _USUAL_COLUMNS:
         return [line for block in blocks for line in ("", *block)][1:]
     rows = zip_longest(*blocks, fillvalue="")
-    return ["".join(map(set_cell_size, row, widths)).rstrip() for row in rows]
+    return ["".join(map(set_cell_size, row, widths, strict=True)).rstrip() for row in rows]

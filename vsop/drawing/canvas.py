@@ -1,13 +1,11 @@
 """A grid of characters, on which lines join or cross."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from itertools import pairwise
 
 from rich.cells import cell_len
 
-Point = tuple[int, int]  # row and column
+type Point = tuple[int, int]  # row and column
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _SOLID = " │││─╯╮┤─╰╭├─┴┬┼"  # by the sum of the directions in which a line leaves the cell

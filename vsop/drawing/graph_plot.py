@@ -1,7 +1,5 @@
 """`plot /graph`: a graph itself, with some of its edges marked."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from vsop.algebra.names import printable, quote

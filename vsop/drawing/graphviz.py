@@ -5,8 +5,6 @@ leaf at the end of one is `end5-0` or `end5-1`. The colours are mid-tones on no 
 a picture reads on light and dark pages alike.
 """
 
-from __future__ import annotations
-
 import html
 import re
 import sys
@@ -18,7 +16,7 @@ from vsop.drawing.scene import Scene
 from vsop.drawing.small_diagram import ZERO
 from vsop.errors import VsopError
 
-EdgeLabels = Mapping[tuple[int, int], str]  # by node, and side: 0, 1 or TAG_SIDE
+type EdgeLabels = Mapping[tuple[int, int], str]  # by node, and side: 0, 1 or TAG_SIDE
 TAG_SIDE = 2  # the edge from a root's tag
 
 _GREY, _BLUE, _AMBER, _GREEN, _RED = "#768390", "#3b82d6", "#c9820e", "#2f9e63", "#d9594c"

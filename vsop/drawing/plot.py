@@ -1,7 +1,5 @@
 """`plot`: the diagram of a value, of its digits, or of its BDD."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping

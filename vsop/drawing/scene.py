@@ -1,7 +1,5 @@
 """What a drawing shows, whichever way it is drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Small diagrams in plain Python, whose nodes keep their numbers: for drawing and explaining."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Spells a picture in TikZ, with the places that Graphviz gives its nodes and edges."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

@@ -4,8 +4,6 @@ As printed, the algorithm counts a deletion only at a node. Here an item of the 
 skips is a deletion too, since no term beyond that edge has it.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from enum import StrEnum
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """`explain paths` and the like: the states of a frontier search, edge by edge."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from vsop.drawing.box_drawing import terminal_lines

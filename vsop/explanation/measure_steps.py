@@ -1,7 +1,5 @@
 """`explain` for counting and for `best`: one pass from the leaves up."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple

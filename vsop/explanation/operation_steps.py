@@ -1,7 +1,5 @@
 """`explain`: puts the recursion of one operation into words and pictures."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 
@@ -60,9 +58,8 @@ class _Wording:
         results = [step.result for step in run.steps if step.result is not None]
         work = Scene(nodes, [("result", run.root), *(("", root) for root in results)], self.names)
         self.scenes = [*map(self._scene, run.roots), work]
-        self.panels = [
-            *map(Panel, [*map(self._equation, run.roots), "Results so far"], self.scenes)
-        ]
+        titles = [*map(self._equation, run.roots), "Results so far"]
+        self.panels = [*map(Panel, titles, self.scenes, strict=True)]
         self.work = len(run.roots)  # the number of the last panel
         self.revealed: set[int] = set()
 

@@ -1,7 +1,5 @@
 """Explained steps, as text and as a page to step through."""
 
-from __future__ import annotations
-
 import html
 import json
 import os

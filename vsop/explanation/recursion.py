@@ -1,7 +1,5 @@
 """Carries out one operation by its rules, and records every step."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Mapping, Sequence
 from enum import StrEnum

@@ -4,8 +4,6 @@ The formulas here are both shown and carried out. `f0` is the part of `f` withou
 the operands, and `f1` is the part with it, the symbol taken out; likewise `g0` and `g1`.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """`explain recommend`: puts the search of the paper's Figure 2 into words and a picture."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Unpack
 

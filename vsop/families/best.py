@@ -1,7 +1,5 @@
 """The best terms of a value, and random ones. The value is never listed."""
 
-from __future__ import annotations
-
 import math
 import numbers
 import operator
@@ -9,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from itertools import islice, repeat
 from random import Random
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 from vsop.algebra.costs import symbol_weights
 from vsop.algebra.decimals import exact_sum, whole_multiples
@@ -21,9 +19,9 @@ from vsop.kernel.ops.k_best import BestTerms
 from vsop.limits import MAX_RANKED_TERMS
 from vsop.results.table import Table
 
-Score: TypeAlias = int | float | Decimal
-Measure: TypeAlias = Literal["weight", "cost", "size"] | Mapping[str, Score] | Value
-Drawn: TypeAlias = tuple[tuple[str, ...], int]
+type Score = int | float | Decimal
+type Measure = Literal["weight", "cost", "size"] | Mapping[str, Score] | Value
+type Drawn = tuple[tuple[str, ...], int]
 _LARGEST_BATCH = 1 << 16
 _FIRST_PART = 16
 

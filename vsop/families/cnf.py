@@ -1,7 +1,5 @@
 """The models of a formula in conjunctive normal form, from a DIMACS file or from lists."""
 
-from __future__ import annotations
-
 import operator
 import os
 import re

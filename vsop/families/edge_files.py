@@ -1,7 +1,5 @@
 """Reads lists of edges: delimited text, with or without a header, DIMACS and Matrix Market."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Sequence
@@ -13,7 +11,7 @@ from vsop.algebra.names import printable
 from vsop.errors import VsopError, suggestion
 from vsop.families.edge_order import components
 
-Line = tuple[int, list[str]]  # its number, and its cells
+type Line = tuple[int, list[str]]  # its number, and its cells
 
 _END_COLUMNS = [
     ("source", "target"),

@@ -1,7 +1,5 @@
 """Finds an edge order with a narrow frontier, and makes it the order of the edges' symbols."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -11,7 +9,7 @@ from vsop.algebra.value import Universe
 from vsop.errors import MemoryLimitError
 from vsop.kernel.frontier.beam import Beam, expected_states
 
-Pair = tuple[int, int]
+type Pair = tuple[int, int]
 
 FEW_STATES = 4_000  # an order with no more than these, and a few for each edge, is left alone
 FEW_STATES_PER_EDGE = 30

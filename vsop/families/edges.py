@@ -4,17 +4,15 @@ The edge between `ca` and `or` is `ca-or`, and a second one between them `ca-or#
 name holds `-`, `#` or `"` is in double quotes, as in CSV: `"winston-salem"-durham`.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from vsop.algebra.names import printable, quote
 from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
 
-Vertex: TypeAlias = Hashable  # stands for the vertex that is named as it prints
+type Vertex = Hashable  # stands for the vertex that is named as it prints
 
 _PLAIN = r'[^-#"]+'
 _VERTEX = rf'{_PLAIN}|"(?:[^"]|"")+"'

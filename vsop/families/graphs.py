@@ -1,7 +1,5 @@
 """Makes graphs: from files, edge lists and NetworkX, and grids. Each is the sum of its edges."""
 
-from __future__ import annotations
-
 import operator
 import os
 from collections import Counter
@@ -18,7 +16,7 @@ from vsop.families.edge_order import arrange, narrow_order
 from vsop.families.edges import Edge, edge_symbol, numbered
 from vsop.limits import MAX_SYMBOLS
 
-Repeats = Literal["merge", "parallel"]
+type Repeats = Literal["merge", "parallel"]
 
 
 def load_graph(

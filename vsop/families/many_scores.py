@@ -1,7 +1,5 @@
 """The best item sets under each of many rows of scores, such as one row for each customer."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from decimal import Decimal

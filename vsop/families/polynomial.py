@@ -1,7 +1,5 @@
 """A value read as a polynomial in its symbols, and the counts, shares and chances that follow."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -15,7 +13,7 @@ from vsop.kernel.counting.sizes import size_counts
 from vsop.kernel.ops.measures import polynomial
 from vsop.results.table import Table
 
-Chance = Decimal | Fraction | float
+type Chance = Decimal | Fraction | float
 
 EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 PRECISE = Context(36, Emin=MIN_EMIN, Emax=MAX_EMAX)  # rounds far below what a float can show

@@ -1,7 +1,5 @@
 """How the symbols of a value depend on one another. Weights are ignored."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -9,7 +7,7 @@ from vsop.algebra.value import Value
 from vsop.kernel.structure import decomposition, symmetry
 
 # A symbol, and those that it is paired with, from the top.
-Pairs = Iterator[tuple[str, list[str]]]
+type Pairs = Iterator[tuple[str, list[str]]]
 
 
 def implications(value: Value) -> Pairs:

@@ -4,10 +4,8 @@ A graph is a value whose symbols name edges; its vertices are their ends. The se
 those symbols, which changes no value. Every term of a result has weight 1.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from vsop.algebra.value import Value
 from vsop.errors import MemoryLimitError, VsopError
@@ -17,8 +15,8 @@ from vsop.kernel.frontier.level_search import described_levels, subgraphs
 from vsop.kernel.frontier.subgraph_rules import Joining, Matching, Route, SubgraphRule
 from vsop.limits import MAX_EXPLAINED_STEPS
 
-Family: TypeAlias = Literal["paths", "cycles", "trees", "forests", "matchings", "connected"]
-Answer: TypeAlias = Literal["reject", "accept", "any"]
+type Family = Literal["paths", "cycles", "trees", "forests", "matchings", "connected"]
+type Answer = Literal["reject", "accept", "any"]
 _ANSWERS: tuple[Answer, ...] = ("reject", "accept", "any")
 
 
@@ -120,7 +118,9 @@ class FrontierSearch:
             below: list[int | Answer] = [*_ANSWERS]
             below += at_end if edge is self.edges[-1] else range(len(numbers))
             children = [below[number] for number in numbers]
-            found = map(FrontierState, map(tuple, states), children[::2], children[1::2])
+            found = map(
+                FrontierState, map(tuple, states), children[::2], children[1::2], strict=True
+            )
             levels.append(FrontierLevel(edge, tuple(frontier), list(found)))
         return levels
 

@@ -1,7 +1,5 @@
 """Commands that show the way: help and lessons."""
 
-from __future__ import annotations
-
 from vsop.guide import ACTIONS
 from vsop.language.registry import Command, Kind, operand
 from vsop.language.run.arguments import Argument

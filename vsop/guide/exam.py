@@ -3,8 +3,6 @@
 The limits cannot be lifted again, so `sit` takes over its process.
 """
 
-from __future__ import annotations
-
 import faulthandler
 import json
 import os

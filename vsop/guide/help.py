@@ -1,7 +1,5 @@
 """Shows the topics. An example is run as it is shown, so that its output cannot go stale."""
 
-from __future__ import annotations
-
 import io
 import tempfile
 import textwrap

@@ -1,7 +1,5 @@
 """`vsop --check`: marks answers against a lesson, each in a process of its own."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess

@@ -1,7 +1,5 @@
 """Reads a lesson: a script whose comments are the text, and mark the exercises."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass, field

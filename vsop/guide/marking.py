@@ -1,7 +1,5 @@
 """Runs a lesson's steps, and judges answers: for the tutor and for homework alike."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """What `help` and the reference describe: the registry, and what the grammar spells out."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from vsop.language.registry import (

@@ -1,7 +1,5 @@
 """Gives a lesson: shows it up to an exercise, and goes on once some statement has the answer."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager

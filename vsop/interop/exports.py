@@ -1,7 +1,5 @@
 """VSOP's export files and Graphillion's dumps. Both hold levels, not names."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence

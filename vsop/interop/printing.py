@@ -1,7 +1,5 @@
 """The print formats of VSOP. Each gives its text in pieces, line ends included."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from functools import partial

@@ -4,12 +4,8 @@ Each is declared once, in `vsop.language.commands`. Parsing, completion, help an
 pages all come from these declarations.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
-
-Run = TypeVar("Run", bound=Callable[..., Any])
+from typing import Any
 
 
 class Kind:
@@ -125,7 +121,7 @@ class Command:
         if has_table:
             self.clauses.setdefault("into", INTO)
 
-    def __call__(self, run: Run) -> Run:
+    def __call__[Run: Callable[..., Any]](self, run: Run) -> Run:
         """Enters the command in the table."""
         self.run = run
         COMMANDS[self.name] = self
@@ -161,7 +157,7 @@ class Entry:
         self.example = example
         table[name] = self
 
-    def __call__(self, run: Run) -> Run:
+    def __call__[Run: Callable[..., Any]](self, run: Run) -> Run:
         """Says what runs it."""
         self.run = run
         return run

@@ -1,7 +1,5 @@
 """The item sets that set one class of records apart from another."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Iterable

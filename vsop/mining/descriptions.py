@@ -1,7 +1,5 @@
 """A mined table with what a load said of its items."""
 
-from __future__ import annotations
-
 from vsop.algebra.value import Universe
 from vsop.data.captions import captions
 from vsop.data.schema import schema_of

@@ -1,7 +1,5 @@
 """Frequent patterns, as a value or as a table."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Sequence
 

@@ -1,7 +1,5 @@
 """The patterns that the rules of one question are drawn from, without mining the others."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

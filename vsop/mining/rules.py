@@ -1,11 +1,9 @@
 """Association rules, as a table."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from vsop.algebra.value import Value
 from vsop.data.items import Items, item_names
@@ -26,7 +24,7 @@ from vsop.mining.thresholds import (
 )
 from vsop.results.table import Chart, Table
 
-Measure: TypeAlias = Literal[
+type Measure = Literal[
     "support",
     "confidence",
     "lift",

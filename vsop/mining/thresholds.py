@@ -1,12 +1,10 @@
 """The numbers that bound a search: shares, least counts and sizes."""
 
-from __future__ import annotations
-
 import math
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from typing import SupportsIndex, TypeAlias
+from typing import SupportsIndex
 
 from vsop.algebra.decimals import exact_decimal
 from vsop.algebra.value import Universe, Value
@@ -14,7 +12,7 @@ from vsop.errors import VsopError
 from vsop.kernel.mining.record_table import record_totals
 from vsop.limits import MAX_SYMBOLS
 
-Share: TypeAlias = int | float | Decimal | Fraction | str
+type Share = int | float | Decimal | Fraction | str
 
 
 def exact_share(number: Share, clause: str) -> Fraction:

@@ -1,7 +1,5 @@
 """The fewest edits that make a record look like the wanted class, under a fitted score."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Mapping

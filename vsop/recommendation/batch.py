@@ -1,11 +1,9 @@
 """The records that one call of `recommend` or `advise` is about."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from vsop.algebra.value import Universe, Value
 from vsop.data.schema import record_item
@@ -14,7 +12,7 @@ from vsop.kernel.near.walk import only_term
 from vsop.limits import MAX_ANSWERS
 from vsop.recommendation.changes import Names, record_text
 
-RecordsGiven: TypeAlias = Value | Mapping[str, Iterable[str]] | Iterable[tuple[str, Iterable[str]]]
+type RecordsGiven = Value | Mapping[str, Iterable[str]] | Iterable[tuple[str, Iterable[str]]]
 """The terms of a value; or ids, each with the names of its items."""
 
 
@@ -47,7 +45,7 @@ class Batch(NamedTuple):
 
     def total(self, amounts: Sequence[int]) -> int:
         """The sum over all records of an amount that is given for each distinct one."""
-        return sum(map(mul, amounts, self.copies))
+        return sum(map(mul, amounts, self.copies, strict=True))
 
     def spread(self, rows: Sequence[list[tuple[Any, ...]]]) -> list[tuple[Any, ...]]:
         """The rows of all records, from those of each distinct one."""

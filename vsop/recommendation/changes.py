@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from vsop.data.captions import captions
 from vsop.data.items import Items, item_names
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from vsop.algebra.value import Universe
 
-Names: TypeAlias = tuple[str, ...]
+type Names = tuple[str, ...]
 
 _LONGEST_SHOWN = 10  # items; a longer result would push the other columns off the screen
 

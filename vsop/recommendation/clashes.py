@@ -1,7 +1,5 @@
 """Pairs that cannot exist: they are in no record, although chance alone would have joined them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

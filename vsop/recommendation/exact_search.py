@@ -159,7 +159,7 @@ class Recommendations(Table):
     def rows(self) -> list[tuple[Any, ...]]:  # type: ignore[override]
         """The answers, record by record."""
         asked = self._batch.distinct, self._compared, self._found
-        return self._batch.spread([*map(self._rows_of, *asked)])
+        return self._batch.spread([*map(self._rows_of, *asked, strict=True)])
 
     def _rows_of(
         self, record: Names, compared: Names, found: Matches | None

@@ -4,15 +4,13 @@ The penalty maximises the evidence under Laplace's approximation, by the update 
 Both that and the standard errors need the curvature, so the fit is by Newton's method.
 """
 
-from __future__ import annotations
-
 import math
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 MOST_COVARYING = 500  # features; those after them are taken to be independent
 FOLDS = 5

@@ -155,7 +155,8 @@ def _centred(covariance: Floats, groups: Any, holders: Any, records: int) -> Flo
         members = np.flatnonzero(groups == group)
         change[np.ix_(members, members)] -= 1 / len(members)
         change[0, members] = 1 / len(members)
-    return change @ covariance @ change.T
+    changed: Floats = change @ covariance @ change.T
+    return changed
 
 
 def _records(value: Value, label: str) -> tuple[Any, NDArray[np.int64]]:

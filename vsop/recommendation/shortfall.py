@@ -1,7 +1,5 @@
 """Says why `recommend` has no answer for a record, and what would give one."""
 
-from __future__ import annotations
-
 from vsop.algebra.value import Value
 from vsop.kernel.near.walk import LongWalkError
 from vsop.recommendation.changes import Names, record_text

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from vsop.algebra.names import integer_text, printable, quote
 from vsop.errors import VsopError
@@ -27,9 +27,8 @@ _WIDEST_PADDING = 200  # one very long cell must not widen every row
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?!\d+(?:\.\d+)?$|$))")
 _NEEDS_QUOTES = re.compile(r'[",;]')
 
-Spelt = TypeVar("Spelt")
-Spell = Callable[[str], str]
-Spellers = dict[type, Callable[[Any], str]]
+type Spell = Callable[[str], str]
+type Spellers = dict[type, Callable[[Any], str]]
 
 
 def table_text(table: Table, format: str = "table", spell: Spell = quote) -> str:
@@ -92,7 +91,9 @@ def _kind(own: type) -> type:
     raise TypeError(f"a table cannot hold {own.__name__}")
 
 
-def _spelt(cells: Sequence[Any], spellers: dict[type, Callable[[Any], Spelt]]) -> list[Spelt]:
+def _spelt[Spelt](
+    cells: Sequence[Any], spellers: dict[type, Callable[[Any], Spelt]]
+) -> list[Spelt]:
     by_type = {own: spellers[_kind(own)] for own in set(map(type, cells))}
     if len(by_type) == 1:
         return list(map(by_type.popitem()[1], cells))

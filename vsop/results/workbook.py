@@ -1,7 +1,5 @@
 """A table as an Excel workbook, in which text stays text: never a formula, a number or a link."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from vsop.errors import VsopError
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_767  # Excel's limits
 _NARROWEST, _WIDEST = 8, 60
 
-Cell = str | float | bool | None
+type Cell = str | float | bool | None
 
 
 def write_workbook(path: Path, names: Sequence[str], columns: Sequence[Sequence[Cell]]) -> None:

@@ -1,7 +1,5 @@
 """Writing files so that nothing is ever lost."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """The calculator behind the playground's page. What it shows goes there as plain parts."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable
@@ -31,7 +29,7 @@ from vsop.workspace.output import Output
 SCRIPT = "script.vsop"  # the editor's text
 _LONGEST_PART = 4096
 
-Part = dict[str, Any]
+type Part = dict[str, Any]
 
 
 class PageOutput(Output):

@@ -1,7 +1,5 @@
 """Offers what the parser and the table of commands allow at the cursor."""
 
-from __future__ import annotations
-
 import heapq
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Colours input by the kinds of its tokens."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container
 
 from prompt_toolkit.document import Document

@@ -1,7 +1,5 @@
 """The lines of earlier sessions. No fault of their file stops the prompt."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Keeps Ctrl-C out of imports: a half-imported PyTorch or NumPy would stay broken all session."""
 
-from __future__ import annotations
-
 import _thread
 import signal
 import threading

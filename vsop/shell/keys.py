@@ -1,7 +1,5 @@
 """What Enter, Tab and pasting do at the prompt."""
 
-from __future__ import annotations
-
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import has_completions, has_focus

@@ -1,7 +1,5 @@
 """`%load_ext vsop`: the `%%vsop` cells of a notebook share one calculator."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,7 +22,7 @@ from vsop.workspace.output import Output
 MOST_DRAWN_NODES = 30  # unless `plot` asks for the picture
 MOST_SHOWN_ROWS = 60
 
-Bundle = dict[str, str]
+type Bundle = dict[str, str]
 
 
 def value_picture(value: Value) -> str | None:

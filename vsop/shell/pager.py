@@ -1,7 +1,5 @@
 """Output at the prompt: it waits after each screenful, and so stays in the terminal's history."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -1,7 +1,5 @@
 """The interactive prompt."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 
@@ -96,7 +94,7 @@ def _converse(
             _run(calculator, output, text)
         except KeyboardInterrupt:
             continue
-        except (EOFError, Exit):
+        except EOFError, Exit:
             return
 
 
@@ -110,7 +108,7 @@ def _run(calculator: Calculator, output: PagedOutput, text: str) -> None:
         output.end_progress()
         sys.stdout.flush()
         print("\ninterrupted", file=sys.stderr)
-    except (Exit, BrokenPipeError):
+    except Exit, BrokenPipeError:
         raise
     except OSError as error:
         output.error(VsopError(str(error.strerror or error)))

@@ -29,7 +29,7 @@ def candidates(workspace: Workspace, lexer: Lexer, start: str) -> Sequence[str]:
     if "COLUMN" in placeholder or "VALUE" in placeholder:
         try:
             return _from_file(workspace, lexer, placeholder)
-        except (VsopError, OSError):
+        except VsopError, OSError:
             return []  # running the command will say what is wrong
     return []
 
@@ -53,7 +53,7 @@ def _paths(start: str) -> list[str]:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             shown = [e for e in entries if name.startswith(".") or not e.name.startswith(".")]
             return [folder + entry.name + "/" * entry.is_dir() for entry in shown]
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 

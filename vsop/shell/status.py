@@ -1,7 +1,5 @@
 """The bar below the prompt."""
 
-from __future__ import annotations
-
 from vsop.algebra.names import printable
 from vsop.shell import typed
 from vsop.shell.calculator import Calculator

@@ -1,7 +1,5 @@
 """Reads text that is still being typed, with the language's own lexer. Nothing here raises."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The container of a workspace file: a zip archive of a JSON header, integer arrays and bytes."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections.abc import Iterator, Mapping
@@ -26,8 +24,8 @@ _TYPES = {"i32": "<i4", "i64": "<i8", "f64": "<f8"}
 # What the zip and JSON readers raise on damaged bytes.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, RuntimeError)
 
-Path = str | PathLike[str]
-Member = bytes | NDArray[Any]
+type Path = str | PathLike[str]
+type Member = bytes | NDArray[Any]
 
 
 class DamageError(VsopError):

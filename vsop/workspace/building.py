@@ -32,7 +32,7 @@ from vsop.workspace.purchases import extended, history_of
 if TYPE_CHECKING:
     from hrm.history import History
 
-Layout = Literal["baskets", "table", "text", "orders"]
+type Layout = Literal["baskets", "table", "text", "orders"]
 
 _READERS = {"baskets": read_baskets, "table": read_table, "text": read_words, "orders": read_orders}
 _READING_SHARE = 0.4  # of a load's time, roughly; the rest goes into building the diagram

@@ -1,7 +1,5 @@
 """What to say when a command needs a library that a light install, or a browser, lacks."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import sys

@@ -4,8 +4,6 @@
 language's `class`, and `append` takes the `Data` to add to.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, get_args
 
@@ -16,9 +14,9 @@ from vsop.results.table import Table
 from vsop.workspace.building import Layout, Source, explain, load
 from vsop.workspace.loaded import Data as Data
 
-Texts = str | float | Iterable[str | float]
+type Texts = str | float | Iterable[str | float]
 """One text or several. A number stands for its digits."""
-Tests = str | float | Comparison | Iterable[str | float | Comparison]
+type Tests = str | float | Comparison | Iterable[str | float | Comparison]
 """The values that a cell may have, or comparisons that it must meet."""
 
 
@@ -203,8 +201,10 @@ def explain_load(
 ) -> Table:
     """What the loader of a layout would decide, and where rows and columns would go."""
     clauses = dict(locals())
-    if layout not in get_args(Layout):
-        raise VsopError(f"there is no layout {layout}", f"use {', '.join(get_args(Layout))}")
+    if layout not in get_args(Layout.__value__):
+        raise VsopError(
+            f"there is no layout {layout}", f"use {', '.join(get_args(Layout.__value__))}"
+        )
     for name in ("layout", "path", "universe"):
         del clauses[name]
     return explain(layout, path, Universe() if universe is None else universe, clauses)

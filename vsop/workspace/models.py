@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from hrm.settings import Loss, ModelName
     from vsop.workspace.workspace import Workspace
 
-Progress = Callable[[float], None]
-User = str | int
+type Progress = Callable[[float], None]
+type User = str | int
 
 _APPEND = 'add new orders to the history with load orders "FILE" ... append'
 _LEAST_KEPT = 0.5  # of a model's purchases, in a history to update it on

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hrm import History, Model
     from hrm.ragged import Floats, Ints
 
-Money = Decimal | float
+type Money = Decimal | float
 
 
 def priced_items(universe: Universe, names: Sequence[str], notes: list[str]) -> list[str]:

@@ -1,7 +1,5 @@
 """What a workspace holds, in short."""
 
-from __future__ import annotations
-
 from vsop.algebra.plain_format import GAP, plain_pieces
 from vsop.algebra.value import Universe, Value
 from vsop.kernel.store.store import NODE_BYTES

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hrm.ragged import Floats, Ints
     from vsop.workspace.workspace import Workspace
 
-Items = Value | Iterable[str]
+type Items = Value | Iterable[str]
 """Names, or the symbols of a value."""
 
 _COLUMNS = ("user", "rank", "item", "score", "chance")

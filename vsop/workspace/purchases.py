@@ -43,7 +43,7 @@ def extended(history: History, later: History, path: str, notes: list[str]) -> H
         hint = 'add time "column"' if later.times is None else "load both without time, or with it"
         raise VsopError(f"only one of the history and {path} has times", hint)
     if history.times is not None and later.times is not None:
-        overlap = later.times.min(), history.times.max()
+        overlap = float(later.times.min()), float(history.times.max())
         if repeated := len(_baskets_within(history, *overlap) & _baskets_within(later, *overlap)):
             raise VsopError(
                 f"the history has {counted(repeated, 'basket')} of {path} already, "

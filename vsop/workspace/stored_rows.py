@@ -1,7 +1,5 @@
 """The rows of the last load in a workspace file. docs/workspace-files.md gives the layout."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The schema in a workspace file. Format 1 has only its ranges, words and flags."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,11 +1,9 @@
 """Symbols and values in a workspace file. docs/workspace-files.md gives the layout."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +21,7 @@ from vsop.workspace.stored_schema import describe_schema, read_schema
 _COLUMNS = ("nodes/symbol.i32", "nodes/low.i32", "nodes/high.i32")
 _WEIGHTS = "nodes/weights.txt"
 
-T = TypeVar("T")
-Columns = list[NDArray[np.int32]]
+type Columns = list[NDArray[np.int32]]
 
 
 def describe(
@@ -50,7 +47,7 @@ def describe(
     return header, members
 
 
-def _nested(parts: Sequence[T], places: Sequence[int]) -> list[T | list[T]]:
+def _nested[T](parts: Sequence[T], places: Sequence[int]) -> list[T | list[T]]:
     """For each value its one part; or, if it has some places, a list of so many digits."""
     rest = iter(parts)
     return [list(islice(rest, count)) if count else next(rest) for count in places]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vsop.workspace.building import Layout, Source
     from vsop.workspace.loaded import Data
 
-Export = Callable[[Value], Iterable[str]]
+type Export = Callable[[Value], Iterable[str]]
 
 
 class Workspace:

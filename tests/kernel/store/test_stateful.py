@@ -39,7 +39,7 @@ class Kernel(RuleBasedStateMachine):
         self.store.set_limits(None, self.store.used + amount if kind == "limit" else None)
         try:
             return action()
-        except (KeyboardInterrupt, MemoryLimitError):
+        except KeyboardInterrupt, MemoryLimitError:
             assert mishap
             return None
         finally:

@@ -1,7 +1,5 @@
 """Weka's ARFF, dense or sparse, with its escapes and comments."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

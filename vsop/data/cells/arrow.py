@@ -1,7 +1,5 @@
 """Parquet, and any table that speaks Arrow: those of PyArrow, Polars and DuckDB."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any

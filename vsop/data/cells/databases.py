@@ -1,7 +1,5 @@
 """The result of a query of an SQLite or DuckDB file. It can change nothing and reach no other."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What a text file says about itself above its rows, and its cells once the separator is known."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The files that a name, a pattern or a folder stands for."""
 
-from __future__ import annotations
-
 import glob
 import os
 import re

@@ -1,7 +1,5 @@
 """Named columns of cells, each of which is only read when it is needed."""
 
-from __future__ import annotations
-
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

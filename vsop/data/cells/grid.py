@@ -1,7 +1,5 @@
 """Rows of cells from a format that does not name its columns: delimited text or a worksheet."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -109,7 +107,8 @@ def grid_of_rows(
     for row in rows:
         cells.extend(map(code, row))
         ends.append(len(cells))
-    offsets, codes = np.array(ends, np.int64), np.array(cells, np.int32)
+    offsets: Ints = np.array(ends, np.int64)
+    codes: Ints = np.array(cells, np.int32)
     filled = np.flatnonzero(np.diff(offsets_of(codes)[offsets]))
     blank_rows = len(offsets) - 1 - len(filled)
     if blank_rows:

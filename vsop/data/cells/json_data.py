@@ -1,7 +1,5 @@
 """JSON and JSON Lines. Lists of records are read one record at a time, to save memory."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
@@ -18,7 +16,7 @@ from vsop.errors import VsopError
 HISTORY_COLUMNS = ["user", "basket", "items"]
 """The columns of JSON in the form `{user: [[item, ...], ...]}`."""
 
-ByColumns = Callable[[dict[str, dict[str, Any]]], bool]
+type ByColumns = Callable[[dict[str, dict[str, Any]]], bool]
 """Says whether the outer keys of an object of objects name columns, and not rows."""
 
 _NEXT = re.compile(r"\s*(\S?)")

@@ -1,7 +1,5 @@
 """A pandas data frame, whose columns may hold any Python objects."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -37,7 +35,7 @@ def _cells(column: Any) -> Cells:
         return Cells(Texts(texts, "category"), column.array.codes.astype(np.int32) + 1, order)
     try:
         codes, distinct = pandas.factorize(column)
-    except (TypeError, NotImplementedError):  # lists have no hash
+    except TypeError, NotImplementedError:  # lists have no hash
         gaps = pandas.isna(column)
         return Coder().cells(None if gap else cell for cell, gap in zip(column, gaps, strict=True))
     codes = codes.astype(np.int32) + 1

@@ -1,7 +1,5 @@
 """Cells as codes for distinct texts. A text is only spelt out when it is asked for."""
 
-from __future__ import annotations
-
 import json
 from array import array
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +14,7 @@ from numpy.typing import NDArray
 from vsop.data.arrays import Floats, Ints, offsets_of, take_rows
 from vsop.kernel.codecs.csv_cells import Splitter
 
-CellType = Literal["", "number", "flag", "text", "category", "list"]
+type CellType = Literal["", "number", "flag", "text", "category", "list"]
 """What the format says that cells are. Delimited text says nothing."""
 
 LIST_MARK = "\x1f"

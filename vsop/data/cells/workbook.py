@@ -1,7 +1,5 @@
 """One sheet of an xlsx, xls or ods workbook."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterator

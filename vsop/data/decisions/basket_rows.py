@@ -1,7 +1,5 @@
 """What a file of baskets holds: items, perhaps below a header or after an id; or a matrix."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

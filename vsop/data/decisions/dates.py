@@ -1,7 +1,5 @@
 """Dates and times in the usual spellings. The order of day and month is never guessed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The totals and remarks that a report puts below its records."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

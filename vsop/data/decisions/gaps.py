@@ -1,7 +1,5 @@
 """Which words stand for a missing value, and which spellings for the same value."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from itertools import filterfalse
 

@@ -1,7 +1,5 @@
 """Which row names the columns, and which rows above and below it are no records."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +15,7 @@ FIGURE = re.compile(r"\W*\d[\d\W]*")
 """A number, an amount or a date: digits, and no letters."""
 
 _MOST_TITLE_ROWS = 30
-Sample = Sequence[Sequence[str]]
+type Sample = Sequence[Sequence[str]]
 
 
 def usual_width(widths: list[int]) -> int:

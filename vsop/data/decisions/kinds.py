@@ -3,8 +3,6 @@
 A clause decides first, then what earlier files settled, then the format's type, then the cells.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Whether cells hold lists of items, and what parts those."""
 
-from __future__ import annotations
-
 import re
 
 from vsop.data.cells.delimited import NO_SEPARATOR, separator_named

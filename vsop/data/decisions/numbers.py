@@ -1,7 +1,5 @@
 """Numbers as people write them: with decimal commas, thousands marks, currencies and units."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections import Counter

@@ -1,7 +1,5 @@
 """What orders say beyond their cells: quantities, users' spellings, and values of whole baskets."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

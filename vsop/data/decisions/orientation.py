@@ -1,7 +1,5 @@
 """Whether a JSON object of objects goes by columns or by rows. pandas writes both."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any

@@ -1,7 +1,5 @@
 """What parts the cells of a text file, and whether a bare `NA` is a gap in it."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal
 
@@ -12,7 +10,7 @@ from vsop.data.cells.grid import split
 from vsop.data.decisions.header import usual_width
 from vsop.data.report import Report
 
-Rows = Literal["records", "texts", "baskets"]
+type Rows = Literal["records", "texts", "baskets"]
 """What a file's rows are. Baskets have any length, and texts hold spaces and commas."""
 
 _MARKS = "\t;|,"  # on equal evidence, the one that is least likely to be part of a cell

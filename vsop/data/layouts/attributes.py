@@ -1,7 +1,5 @@
 """`load table`: one record a row, with an item `column=value` for each cell."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 import numpy as np

@@ -1,7 +1,5 @@
 """`load baskets`: one item set a row."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Baskets with a column for each item, whose cells are flags or quantities."""
 
-from __future__ import annotations
-
 from vsop.data.column import Column
 from vsop.data.decisions.basket_rows import MATRIX_ROWS, is_matrix, is_total, leading_ids
 from vsop.data.decisions.gaps import without_gaps

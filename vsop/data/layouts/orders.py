@@ -1,7 +1,5 @@
 """`load orders`: one row for each purchased item."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What every layout does with the clauses `only`, `class` and `id`, and how it ends."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime

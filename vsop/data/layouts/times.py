@@ -1,7 +1,5 @@
 """When each row of orders was bought."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """The values of one column of a table, in the spelling and the order that its kind gives them."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import replace

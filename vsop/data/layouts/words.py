@@ -1,7 +1,5 @@
 """`load text`: the words of one column."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 

@@ -37,8 +37,7 @@ def thread_count() -> int:
         return THREADS
     if not cython.compiled:
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_THREADS)
+    return min(os.process_cpu_count() or 1, MOST_THREADS)
 
 
 class _StoppedError(Exception):

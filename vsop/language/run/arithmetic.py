@@ -1,7 +1,5 @@
 """The part of evaluation that carries out operators, comparisons and conditions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, ClassVar, cast
 

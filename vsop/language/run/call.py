@@ -1,7 +1,5 @@
 """One use of a command: how its syntax becomes the values that its function gets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol

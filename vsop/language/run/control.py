@@ -1,7 +1,5 @@
 """Carries out blocks: loops, branches, and the functions that scripts define."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """Evaluates the expressions of one statement."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, cast

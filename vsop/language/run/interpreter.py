@@ -1,7 +1,5 @@
 """Runs scripts: the one path that the prompt, files, `-e`, pipes and Python all take."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -1,7 +1,5 @@
 """The part of evaluation that turns tokens into the names of symbols, and declares new ones."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from enum import Enum, auto
 

@@ -1,7 +1,5 @@
 """What the operators do to values, and to the constants that are still Python integers."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import Any

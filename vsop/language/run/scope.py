@@ -1,11 +1,8 @@
 """The statement that is running: its texts, and the registers that it sees."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
 
 from vsop.algebra.value import Value
 from vsop.errors import VsopError, suggestion
@@ -15,7 +12,7 @@ from vsop.limits import MAX_REGISTERS
 from vsop.workspace.workspace import Workspace
 
 # A constant stays a Python integer for as long as it can: counting in a loop needs no diagram.
-Result: TypeAlias = Value | int
+type Result = Value | int
 
 SETTING_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 

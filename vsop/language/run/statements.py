@@ -1,7 +1,5 @@
 """Carries out the statements that hold no others."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar

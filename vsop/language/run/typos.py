@@ -4,8 +4,6 @@ Nothing here gives a word another meaning: it only refuses. The user can always 
 by declaring the name with `symbol` or by quoting it.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Decides from what stands around a word whether it is a keyword. The data never has a say."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container
 

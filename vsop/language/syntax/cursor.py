@@ -1,7 +1,5 @@
 """A place in a script, with the tokens and the open brackets before it. It knows no keywords."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

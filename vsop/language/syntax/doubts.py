@@ -3,8 +3,6 @@
 Only the text counts here, so a loaded item named `not` or `true` changes nothing.
 """
 
-from __future__ import annotations
-
 from vsop.errors import VsopError
 from vsop.language.registry import COMMANDS, MEASURES
 from vsop.language.syntax import words

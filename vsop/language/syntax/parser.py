@@ -1,7 +1,5 @@
 """Turns the tokens of one statement into a tree, by following the grammar's LALR tables."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

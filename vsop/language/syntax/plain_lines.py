@@ -4,8 +4,6 @@ Such a line is cut into tokens by one regular expression, and a sum that is writ
 `A = A + 3 p q - r`, is one token. Any other line is left to the lexer.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Container, Sequence
 from functools import cache, lru_cache, partial
@@ -106,7 +104,7 @@ def _layout(text: str, column: int) -> _Layout | None:
     if tree is None:
         return None
     ends = [*accumulate(map(len, pieces), initial=column)]
-    spans += map(slice, ends[1::2], ends[2::2])
+    spans += map(slice, ends[1:-1:2], ends[2::2], strict=True)
     texts = itemgetter(*spans) if len(spans) > 1 else lambda line: (line[spans[0]],)
     return _Layout(tree, kinds, spans, texts, calls)
 

@@ -1,7 +1,5 @@
 """Finds the terminals of the grammar in a line."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

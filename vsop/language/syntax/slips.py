@@ -1,7 +1,5 @@
 """Messages for syntax errors, with a likely fix for the common slips."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from unicodedata import category
 

@@ -3,8 +3,6 @@
 Importing Lark and loading its own cache would take half the time of a short script.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import sys
@@ -15,7 +13,7 @@ from typing import NamedTuple
 
 # The rule's name; the name of its tree; whether a lone child stands for it; and for each child,
 # whether that child's own children take its place, as for a rule whose name starts with `_`.
-Reduction = tuple[str, str, bool, tuple[bool, ...]]
+type Reduction = tuple[str, str, bool, tuple[bool, ...]]
 
 
 class Tables(NamedTuple):

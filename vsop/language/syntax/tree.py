@@ -1,7 +1,5 @@
 """Tokens, and the syntax tree that refers to them by position."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A table as a chart, in a .png or .svg file."""
 
-from __future__ import annotations
-
 import warnings
 from decimal import Decimal
 from numbers import Real

@@ -1,7 +1,5 @@
 """Bars for the rows of a table: one for each measure, or a pair for two classes."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Chances before and after a change: an arrow for each row, or for many records their spread."""
 
-from __future__ import annotations
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter

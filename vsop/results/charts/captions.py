@@ -1,7 +1,5 @@
 """The text of a chart: names as people wrote them, in lines that fit."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable, Sequence

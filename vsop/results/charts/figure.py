@@ -1,7 +1,5 @@
 """What charts share: colours, titles, and a figure with a labelled line for each row."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from itertools import accumulate

@@ -1,7 +1,5 @@
 """Lines along one column of a table."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from matplotlib.figure import Figure

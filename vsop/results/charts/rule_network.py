@@ -1,7 +1,5 @@
 """Rules as a network: arrows lead from the `if` items to a rule's circle, and on to its `then`."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import Any

@@ -4,8 +4,6 @@ Both number the first rules as the table orders them. Lengths are in inches: a n
 drawn at the scale for which its labels were laid out.
 """
 
-from __future__ import annotations
-
 import math
 from itertools import product
 from typing import Any
