@@ -24,6 +24,7 @@ if os.environ.get("VSOP_CHECKED"):  # for `make test` and `make soak`
         "-Og",
         "-g1",
         "-fsanitize=address,undefined",
+        "-fno-sanitize=null",  # AddressSanitizer reports those too, and it slows the compiler
         "-fno-sanitize-recover=all",
         "-fno-wrapv",
     ]

@@ -139,7 +139,8 @@ class BasketCompleter:
         history, count = self._history, max(len(given), 1)
         first, last = history.user_starts[user : user + 2]
         starts = history.basket_starts[first : last + 1]
-        items, bought = np.unique(history.purchases[starts[0] : starts[-1]], return_inverse=True)
+        purchases = history.purchases[starts.item(0) : starts.item(-1)]
+        items, bought = np.unique(purchases, return_inverse=True)
         baskets, sizes = owners(starts), np.diff(starts)
         recency = _BASKET_DECAY ** np.arange(len(sizes))[::-1]
 

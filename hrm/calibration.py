@@ -53,5 +53,7 @@ def on_curve(curve: Floats, probabilities: Floats, sizes: Floats) -> Floats:
 
 def _terms(probabilities: Floats, sizes: Floats) -> Floats:
     expected = np.log(np.maximum(probabilities, _LEAST_PROBABILITY)) + sizes
-    pieces = expected[:, None].clip(_KNOTS[:-1], _KNOTS[1:]) - np.append(0, _KNOTS[1:-1])
+    lows, highs = _KNOTS[:-1], _KNOTS[1:]
+    origins = np.append(0, lows[1:])
+    pieces = expected[:, None].clip(lows, highs) - origins
     return np.column_stack([pieces, sizes, np.ones(len(sizes))])

@@ -129,7 +129,8 @@ class Features:
         counts = habits.counts.astype(np.float32)[latest]
         columns = [np.log(counts), counts > 1, counts / visits[moment], np.log1p(age), age == 0]
         for amount, decay in zip(decayed, _DECAYS, strict=True):
-            columns.append(2 * np.sqrt(amount * ((1 - decay) / (1 - decay**visits))[moment]) - 1)
+            share = amount * ((1 - decay) / (1 - decay**visits))[moment]
+            columns.append(2 * np.sqrt(share) - 1)
         of_purchase = [
             np.log1p(habits.mean_gaps(clock)),
             np.log(sizes)[habits.baskets] - 2,

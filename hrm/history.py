@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from functools import cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -218,7 +218,7 @@ class History:
         """The user's baskets as item names, oldest first."""
         index = self.find_user(user)
         starts = self.basket_starts[self.user_starts[index] : self.user_starts[index + 1] + 1]
-        own = np.split(self.purchases[starts[0] : starts[-1]], starts[1:-1] - starts[0])
+        own = (self.purchases[start:stop] for start, stop in pairwise(starts.tolist()))
         return [[self.items[item] for item in basket.tolist()] for basket in own]
 
     def last(self, user: Name) -> list[str]:

@@ -80,7 +80,8 @@ class Transitions:
             torch.from_numpy(room).copy_(torch.from_numpy(getattr(pasts, name)))
         odds = np.sqrt(pasts.pooling) + 1e-3
         scale = _DRAWN_ITEMS / np.add.reduceat(odds, pasts.starts[:-1])
-        self.item_odds[place] = np.minimum(odds * scale[owners(pasts.starts)], 1)
+        scaled = odds * scale[owners(pasts.starts)]
+        self.item_odds[place] = np.minimum(scaled, 1)
 
 
 def _first_purchases(history: History) -> NDArray[np.bool_]:

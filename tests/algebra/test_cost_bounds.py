@@ -71,6 +71,7 @@ def test_a_hard_bound_meets_the_memory_limit():
     assert family.count() == 2**60
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("cost", [1, 10**30])
 def test_deep_diagrams(cost):
     items = priced([cost + i % 7 for i in range(20_000)])

@@ -73,7 +73,8 @@ class Regression:
         slope = rows.T @ (counts * (self._is_wanted - chances)) - penalties * start
         spread = counts * np.maximum(chances * (1 - chances), 1e-12)
         leading = self._leading.shape[1]
-        covariance = np.linalg.inv(_gram(self._leading, spread) + np.diag(penalties[:leading]))
+        curvature = _gram(self._leading, spread) + np.diag(penalties[:leading])
+        covariance = np.linalg.inv(curvature)
         step, variances = covariance @ slope[:leading], np.empty(0)
         if leading < len(start):
             variances = 1 / (rows.T @ spread + penalty)[leading:]

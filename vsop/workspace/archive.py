@@ -58,7 +58,8 @@ def _encoded(name: str, member: Member) -> memoryview:
         return memoryview(member)
     array = member.astype(_TYPES[name.rpartition(".")[2]])
     if array.dtype.kind == "i":
-        np.subtract(member[1:], member[:-1], out=array[1:], casting="unsafe")
+        later, earlier, steps = member[1:], member[:-1], array[1:]
+        np.subtract(later, earlier, out=steps, casting="unsafe")
     return array.view(np.uint8).data
 
 

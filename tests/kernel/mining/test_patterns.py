@@ -136,7 +136,9 @@ def wide(rng):
     return Counter(map(frozenset, rows)), rng.choice([1, 3, 5]), 2
 
 
-@pytest.mark.parametrize("shape", [shop, table, invoices, wide])
+@pytest.mark.parametrize(
+    "shape", [shop, table, *(pytest.param(s, marks=pytest.mark.large) for s in (invoices, wide))]
+)
 def test_real_shapes_give_the_patterns_of_row_sets(shape, path, rng):
     database, least, max_size = shape(rng)
     if path.startswith("diagram"):

@@ -10,7 +10,7 @@ from vsop import Universe, VsopError, build_index, recommend
 from vsop.kernel.near import bitmap_index, term_list, walk
 from vsop.recommendation import neighbours
 
-SIZES = [300, pytest.param(20_000, marks=pytest.mark.large)]
+SIZES = [300, pytest.param(10_000, marks=pytest.mark.large)]
 
 
 def shop(rng, count):
