@@ -4,6 +4,9 @@ Both sides start from lists of names. vsop first builds the diagram of the baske
 questions share, and ends with the patterns as a value; pyfim ends with a list. The ratio counts
 both of vsop's steps, against the faster of pyfim's two fastest algorithms. In the last row,
 each is a whole process that reads the file.
+
+`online_retail.dat` has a line for each invoice of UCI's Online Retail, with the stock codes that
+it bought. A file that is absent gets an empty row.
 """
 
 import argparse
@@ -101,7 +104,10 @@ def main() -> None:
         *("Fastest of pyfim", "Its s", "Times faster on one", "On all"),
     )
     for name, kind, *supports in CASES:
-        lines = (DATA / "fimi" / name).read_text().replace(",", " ").splitlines()
+        if not (path := DATA / "fimi" / name).exists():
+            row(name, kind, supports[quick], "absent")
+            continue
+        lines = path.read_text().replace(",", " ").splitlines()
         rows = [line.split() for line in lines]
         row(name, kind, supports[quick], *compare(rows, kind, supports[quick], 1 if quick else 3))
     path, least, repeats = DATA / "fimi" / "retail.dat", *((500, 1) if quick else (10, 3))
