@@ -11,15 +11,17 @@ SANITIZER = $(shell $(CC) -print-file-name=libasan.so) $(shell $(CC) -print-file
 CHECKED = VSOP_CHECKED=1 PYTHONPATH=build/checked PYTHONMALLOC=malloc LD_PRELOAD="$(SANITIZER)" \
 	ASAN_OPTIONS=detect_leaks=0:detect_stack_use_after_return=0:allocator_may_return_null=1
 MINUTES ?= 10
+# Installing and linting use one core each, so they go beside the compiler.
+TOGETHER = $(MAKE) --no-print-directory -j4
 
 .PHONY: run test soak checked lint build playground reference bench least-check package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
 
-# Installing, lint and Graphillion each use one core, so they go beside the compilers.
 test:
-	$(MAKE) -j3 lint checked build/oracles/graphillion
+	$(TOGETHER) lint checked build/oracles/graphillion
+	$(BIN)/python -m compileall -q vsop hrm grammar
 	PYTHONPATH=build/oracles $(PYTEST)
 	VSOP_UNCOMPILED=1 $(PYTEST) tests/kernel tests/algebra
 	$(CHECKED) $(PYTEST) --capture=sys tests/kernel tests/algebra -k "not on_every_pair"
@@ -29,16 +31,17 @@ build/oracles/graphillion:
 	CXXFLAGS="-O0 -DNDEBUG" $(PYTHON) -m pip install -q --no-cache-dir --no-deps --target $(@D) graphillion
 
 # The kernel's seeded tests in the checked build, with new seeds until the time is up.
-soak: checked
+soak: build checked
 	@end=$$(($$(date +%s) + 60 * $(MINUTES))); while seed=$$(date +%s); [ $$seed -lt $$end ]; do \
 		echo "VSOP_SEED=$$seed"; \
 		VSOP_SEED=$$seed $(CHECKED) $(PYTEST) --capture=sys -m seeded tests/kernel || exit; \
 	done
 
-checked: build
-	VSOP_CHECKED=1 $(BIN)/python setup.py -q build --build-lib build/checked --build-temp build/checked-objects
+checked: $(VENV)/built
+	VSOP_CHECKED=1 $(BIN)/python setup.py -q egg_info --egg-base build \
+		build --build-lib build/checked --build-temp build/checked-objects
 
-lint: build
+lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -53,7 +56,7 @@ reference: build
 
 # VSOP_ORIGINAL names the program of VSOP 1.43, and VSOP_DATA the folder of public data sets.
 bench: build
-	$(BIN)/pip install -q --no-build-isolation -e ".[dev,bench]"
+	VSOP_SKIP_KERNEL=1 $(BIN)/pip install -q --no-build-isolation -e ".[dev,bench]"
 	$(BIN)/pip install -q --no-deps pysubgroup # it would downgrade NumPy
 	$(BIN)/python benchmarks/run.py
 
@@ -63,21 +66,23 @@ least-check:
 package-check: build
 	$(BIN)/python tests/package_check.py
 
-# Installing compiles the kernel, so only a second look can tell whether it is out of date.
-build: $(VENV)/installed
-	@$(MAKE) -s $(VENV)/built
+build:
+	@$(TOGETHER) $(VENV)/installed $(VENV)/built
 	$(BIN)/python -m compileall -q vsop hrm grammar
 
 # Recompiles only the kernel modules that changed.
-$(VENV)/built: $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
+$(VENV)/built: $(VENV)/tools $(wildcard vsop/kernel/*/*.py vsop/kernel/*/*.pxd)
 	$(BIN)/python setup.py -q build_ext --inplace
 	touch $@
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/installed: $(VENV)/tools
+	VSOP_SKIP_KERNEL=1 $(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
+	touch $@
+
+$(VENV)/tools: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install -q --no-compile "setuptools>=84.2.1" "Cython>=3.3.2" wheel
-	$(BIN)/pip install -q --no-compile --no-build-isolation -e ".[dev]"
-	touch $@ $(VENV)/built
+	touch $@
 
 clean:
 	rm -rf $(VENV) build *.egg-info vsop/kernel/*/*.so

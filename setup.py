@@ -31,7 +31,9 @@ if os.environ.get("VSOP_CHECKED"):  # for `make test` and `make soak`
 
 
 def kernel_modules() -> list[Extension]:
-    """One extension for each module of the kernel."""
+    """One extension for each module of the kernel; none if `make` compiles them apart."""
+    if os.environ.get("VSOP_SKIP_KERNEL"):
+        return []
     return [
         Extension(
             ".".join(path.with_suffix("").parts),
