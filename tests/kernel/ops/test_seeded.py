@@ -165,3 +165,14 @@ def test_structure(rng):
     factors = [frozenset(symbols_of(part)) for part in vsop.decompose(value).children]
     assert len(factors) >= 3
     assert reduce(oracle.product, [oracle.ones(t & part for t in f) for part in factors]) == f
+
+
+@pytest.mark.parametrize("count", [31, 33, 62, 63, 200])
+def test_each_case_lists_the_terms_of_its_weight(rng, count):
+    weights = rng.sample(range(1, 10**6), count)
+    weights += [-weight for weight in weights]
+    u = vsop.Universe()
+    value = u.from_sets({(f"x{n}", side): w for n, w in enumerate(weights) for side in "ab"})
+    cases = re.findall(r"^(-?\d+):([^:]*)$", vsop.printed(value, "case"), re.M)
+    found = {int(weight): sorted(re.findall(r"x\d+", terms)) for weight, terms in cases}
+    assert found == {weight: [f"x{n}"] * 2 for n, weight in enumerate(weights)}

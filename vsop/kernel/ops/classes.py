@@ -40,7 +40,7 @@ def digits_of(store: Store, f: int) -> list[int]:
 def of_weights(store: Store, f: int, weights: list[int]) -> list[int]:
     """For each of some weights, at most `AT_ONCE`, the terms that have it."""
     diagram: Diagram = flatten(store, [f])
-    bits = {weight: 1 << place for place, weight in enumerate(weights)}
+    bits = {weight: 1 << int(place) for place, weight in enumerate(weights)}  # not C's 32 bits
     masks = {leaf: bits.get(weight, 0) for leaf, weight in diagram.weights().items()}
     return _classes(store, diagram, masks, len(weights))
 
