@@ -12,7 +12,7 @@ from vsop.algebra.decimals import whole_multiples
 from vsop.data.schema import ordered_items, schema_of
 from vsop.errors import VsopError
 from vsop.kernel.near import edit_search
-from vsop.kernel.near.choices import COLUMN, FREE, KEPT, WORD, Arrays, Choices, Lists
+from vsop.kernel.near.choices import FREE, KEPT, WORD, Arrays, Choices, Lists
 from vsop.limits import MAX_ADVICE_TRIALS
 from vsop.recommendation.changes import Names, column_of, missing_cost
 
@@ -108,18 +108,19 @@ class Moves:
         marks = np.zeros(count, np.int32)
         marks[self._numbered(self._rules.kept)] |= KEPT
         marks[self._numbered(words.intersection(self._names))] |= WORD
-        marks[list(self._columns.values())] |= COLUMN
+        is_column = np.zeros(count, bool)  # by slot; such a one is never emptied or filled in
+        is_column[list(self._columns.values())] = True
         places, least_steps, most_steps = self._steps(weights)
 
         # Any slot but a column may be emptied, if some record has it filled.
         addable = np.array(self._numbered(filter(self._may_add, self._score.coefficients)), int)
         filled = np.unique(self._slots[self._numbered(self._held)])
-        emptiable = filled[(marks[filled] & COLUMN) == 0]
+        emptiable = filled[~is_column[filled]]
         slots, items = np.r_[self._slots[addable], emptiable], np.r_[addable, 0 * emptiable]
         starts = np.r_[0, np.bincount(slots, minlength=count).cumsum()].astype(np.int32)
         options = Lists(starts, items[np.lexsort((-weights[items], slots))].astype(np.int32))
         is_helpful = (weights[addable] > 0) | (prices[addable] < 0)
-        helpful = addable[is_helpful & ((marks[self._slots[addable]] & COLUMN) == 0)]
+        helpful = addable[is_helpful & ~is_column[self._slots[addable]]]
         by_gain = self._slots[helpful[np.argsort(-weights[helpful], kind="stable")]]
         open_slots = np.array(list(dict.fromkeys(by_gain.tolist())), np.int32)
 

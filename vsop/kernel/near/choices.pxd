@@ -29,7 +29,6 @@ cdef class Choices:
     cdef Lists company
     cdef bint is_kept(self, int item) noexcept
     cdef bint is_word(self, int item) noexcept
-    cdef bint is_column(self, int slot) noexcept
     cdef bint may_step(self, int slot, int old, int new) noexcept
     cdef double gain(self, int old, int new) noexcept
     cdef double cost(self, int slot, int old, int new) noexcept

@@ -14,12 +14,11 @@ import cython
 if not cython.compiled:
     from vsop.kernel.store.buffers import Floats, Ints
 
-KEPT, WORD, COLUMN = 1, 2, 4
+KEPT, WORD = 1, 2
 FREE = 1 << 30  # steps, for a column with no limit
 _FREE = cython.declare(cython.int, FREE)
 _KEPT = cython.declare(cython.int, KEPT)
 _WORD = cython.declare(cython.int, WORD)
-_COLUMN = cython.declare(cython.int, COLUMN)
 
 
 class Arrays(NamedTuple):
@@ -27,7 +26,7 @@ class Arrays(NamedTuple):
 
     Attributes:
         slots: The slot of each item.
-        marks: `KEPT`, `WORD` and `COLUMN`. A column is never emptied or filled in.
+        marks: `KEPT` and `WORD`, as bits.
         weights: What an item adds to the log odds. That of item 0 is 0.
         prices: What an item costs; NaN if that is not known.
         places: An item's place in its column's order, or -1.
@@ -116,10 +115,6 @@ class Choices:
     def is_word(self, item: cython.int) -> bool:
         """Whether an item is a word of a text."""
         return cython.cast(cython.bint, (self.marks.data[item] & _WORD) != 0)
-
-    def is_column(self, slot: cython.int) -> bool:
-        """Whether a slot only ever swaps one item for another."""
-        return cython.cast(cython.bint, (self.marks.data[slot] & _COLUMN) != 0)
 
     def may_step(self, slot: cython.int, old: cython.int, new: cython.int) -> bool:
         """Whether a move keeps to its column's direction and number of steps."""

@@ -134,7 +134,6 @@ class Manager:
 
     store = cython.declare(Store, visibility="readonly")
     lock: Any = cython.declare(object, visibility="readonly")
-    collections = cython.declare(cython.longlong, visibility="readonly")
     rewrites = cython.declare(cython.longlong, visibility="readonly")  # may change the order
     acquire: Any
     unlock: Any
@@ -162,7 +161,7 @@ class Manager:
             self.many_leaves = min(MANY_LEAVES, self.store.node_limit() // 32 + 1)
         self.lock = threading.RLock()
         self.acquire, self.unlock = self.lock.acquire, self.lock.release
-        self.collections = self.rewrites = 0
+        self.rewrites = 0
         self.roots = Ints(1)
         self.free_slot = 0
         self.busy = self.dropped = False
@@ -409,7 +408,6 @@ class Manager:
         _keep_bigs(store, big_leaves)
         self.collect_at = 0  # if this is interrupted, the next operation starts with a collection
         store.rechain(before)
-        self.collections += 1
         self.collect_at = kept + cython.cast(
             cython.longlong, max(kept, LEAST_GARBAGE, store.capacity // 4)
         )
