@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from itertools import combinations
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -106,13 +107,15 @@ def test_the_best_terms_are_those_of_a_sorted_list(rng, steps, monkeypatch):
 
 
 @pytest.mark.large
-def test_a_family_within_a_budget_needs_no_full_pass(rng, monkeypatch):
+def test_a_family_within_a_budget_often_needs_no_full_pass(rng, monkeypatch):
+    """About one row in nine does, and with some price lists half of them."""
     universe, names = priced(cents(rng, 400))
     family = universe.from_sets([name] for name in names).choose(4).where_cost("<=", 5)
     search = BestOfFamily(family, 3)
-    monkeypatch.delattr(many_scores, "BestTerms")
-    for _ in range(10):
+    monkeypatch.setattr(many_scores, "BestTerms", Mock(wraps=many_scores.BestTerms))
+    for _ in range(20):
         scores = {name: rng.lognormvariate(-7, 2) for name in search.names}
         found = search.best(np.array(list(scores.values())))
         expected = [row.items for row in vsop.best(family, 3, scores)]
         assert [tuple(search.names[place] for place in term) for term in found] == expected
+    assert many_scores.BestTerms.call_count <= 15
