@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
@@ -44,7 +43,8 @@ LIGHT_TRIALS = [
 
 def new_environment(folder):
     """Its folder of programs."""
-    venv.create(folder / "venv", with_pip=True)
+    # Not `venv.create`, which copies the interpreter where the command only links to it.
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     shutil.copytree(ROOT / "examples", folder / "examples")
     return folder / "venv" / SCRIPTS
 
