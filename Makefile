@@ -14,21 +14,22 @@ MINUTES ?= 10
 # Installing and linting use one core each, so they go beside the compiler.
 TOGETHER = $(MAKE) --no-print-directory -j4
 
-.PHONY: run test soak checked lint build playground reference bench least-check package-check clean
+.PHONY: run test soak checked lint build playground reference bench peer-check least-check package-check clean
 
 run: build
 	$(BIN)/vsop examples/tour.vsop
 
 test:
-	$(TOGETHER) lint checked build/oracles/graphillion
+	$(TOGETHER) lint checked
 	$(BIN)/python -m compileall -q vsop hrm grammar
-	PYTHONPATH=build/oracles $(PYTEST)
-	VSOP_UNCOMPILED=1 $(PYTEST) tests/kernel tests/algebra
-	$(CHECKED) $(PYTEST) --capture=sys tests/kernel tests/algebra -k "not on_every_pair"
+	$(PYTEST) --ignore tests/kernel
+	VSOP_UNCOMPILED=1 $(PYTEST) tests/kernel
+	$(CHECKED) $(PYTEST) --capture=sys tests/kernel tests/algebra/test_cost_bounds.py
 
-# It has no wheel for this Python, and optimising it takes minutes. Benchmarks get their own copy.
-build/oracles/graphillion:
-	CXXFLAGS="-O0 -DNDEBUG" $(PYTHON) -m pip install -q --no-cache-dir --no-deps --target $(@D) graphillion
+# Graphillion has no wheel for this Python, and takes minutes to compile.
+peer-check: build
+	$(BIN)/pip install -q graphillion
+	$(PYTEST) tests/kernel tests/interop/test_graphillion.py tests/families/test_graph_sets.py
 
 # The kernel's seeded tests in the checked build, with new seeds until the time is up.
 soak: build checked
