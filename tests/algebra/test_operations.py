@@ -151,7 +151,7 @@ def test_division_by_zero():
 
 
 @given(families(max_size=20), families(max_size=20), orders)
-def test_containment_by_a_sweep(f, g, order):
+def test_containment_by_listing(f, g, order):
     u = universe(order)
     x, y = u.from_sets(f), u.from_sets(g)
     with mock.patch.object(containment, "LONG_CHAIN", 0):

@@ -53,6 +53,15 @@ def test_a_family_too_large_to_list_against_baskets(rng):
     assert u.power_set().non_sub(u.from_sets(g)).count() == 2 ** len(u) - len(inside)
 
 
+def test_weighted_terms_with_too_many_extras_to_list_against_baskets(rng):
+    f, g = overlapping(rng, baskets, scaled(300))
+    u = shuffled_universe(rng, f, g)
+    padded = u.from_sets(f) * u.term(f"extra{n}" for n in range(30)).subsets()
+    inside = padded.permit(u.from_sets(g))
+    assert as_dict(inside) == oracle.BINARY["permit"](f, g)
+    assert padded.non_sub(u.from_sets(g)) == padded - inside
+
+
 def test_filters_and_measures(rng, shape):
     f = shape(rng, scaled(600))
     u = shuffled_universe(rng, f)
