@@ -21,7 +21,7 @@ run: build
 
 test:
 	$(TOGETHER) lint checked
-	$(BIN)/python -m compileall -q vsop hrm grammar
+	$(TOGETHER) build
 	$(PYTEST) --ignore tests/kernel
 	VSOP_UNCOMPILED=1 $(PYTEST) tests/kernel
 	$(CHECKED) $(PYTEST) --capture=sys tests/kernel tests/algebra/test_cost_bounds.py
@@ -38,6 +38,7 @@ soak: build checked
 		VSOP_SEED=$$seed $(CHECKED) $(PYTEST) --capture=sys -m seeded tests/kernel || exit; \
 	done
 
+# It shares its C files with the usual build, and keeps clear of the egg-info that pip is writing.
 checked: $(VENV)/built
 	VSOP_CHECKED=1 $(BIN)/python setup.py -q egg_info --egg-base build \
 		build --build-lib build/checked --build-temp build/checked-objects
